@@ -1,0 +1,56 @@
+import type { MarkedToken, Token } from 'marked'
+import type { ReactNode } from 'react'
+import { linkHref } from '../url/policy.js'
+import { decodeEntities } from './entities.js'
+import { known } from './lex.js'
+import { MediaGate } from './media-gate.js'
+
+/** Nesting past this depth is shown as its source, since no layout survives it. */
+export const MAX_DEPTH = 32
+
+export function renderInline(tokens: Token[] | undefined, depth = 0): ReactNode[] {
+  return known(tokens).map((token, key) =>
+    depth > MAX_DEPTH ? token.raw : renderToken(token, key, depth + 1),
+  )
+}
+
+function renderToken(token: MarkedToken, key: number, depth: number): ReactNode {
+  switch (token.type) {
+    case 'text':
+      return decodeEntities(token.text)
+    case 'escape':
+      return token.text
+    case 'strong':
+    case 'em':
+    case 'del':
+      return <token.type key={key}>{renderInline(token.tokens, depth)}</token.type>
+    case 'codespan':
+      return <code key={key}>{token.text}</code>
+    case 'br':
+    case 'html':
+      return <br key={key} />
+    case 'checkbox':
+      return null
+    case 'link': {
+      const href = linkHref(token.autolink ? token.href : decodeEntities(token.href))
+      const children = token.autolink ? token.text : renderInline(token.tokens, depth)
+      if (!href) return <span key={key}>{children}</span>
+      // A new tab, because leaving the page would end the conversation.
+      return (
+        <a key={key} href={href} title={token.title ?? undefined} target="_blank" rel="noopener noreferrer">
+          {children}
+        </a>
+      )
+    }
+    case 'image': {
+      const alt = decodeEntities(token.text)
+      return (
+        <MediaGate key={key} url={decodeEntities(token.href)} description={alt}>
+          {(src) => <img src={src} alt={alt} title={token.title ?? undefined} referrerPolicy="no-referrer" />}
+        </MediaGate>
+      )
+    }
+    default:
+      return token.raw
+  }
+}
