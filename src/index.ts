@@ -1,0 +1,24 @@
+export type { Diagnostic } from './protocol/diagnostics.js'
+export { AgentError, type AgentErrorCode } from './protocol/error.js'
+export { defineTool, type AnyTool, type Tool, type ToolContext } from './protocol/tool.js'
+export { isStop, type ConnectionState, type Link, type Notice, type Transport } from './protocol/transport.js'
+export type {
+  ActivityMessage,
+  AgentCapabilities,
+  AgentEvent,
+  AssistantMessage,
+  ContentPart,
+  Context,
+  EventOf,
+  Message,
+  ReasoningMessage,
+  ResumeEntry,
+  RunAgentInput,
+  TokenUsage,
+  ToolMessage,
+  UserMessage,
+} from './protocol/types.js'
+export type { SavedThread, StorageContext, ThreadStorage } from './thread/saved.js'
+export type * from './thread/types.js'
+export { httpTransport, type HttpOptions } from './transport/http.js'
+export type { Codec } from './transport/response.js'

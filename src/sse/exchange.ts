@@ -1,0 +1,119 @@
+import { AgentError, toAgentError } from '../protocol/error.js'
+import type { Decoder } from './decoder.js'
+
+const EXCERPT_CHARS = 4096
+const LONGEST_TIMER_MS = 2 ** 31 - 1
+
+/** One HTTP request and its streamed response, ended by `signal` or by silence. Always `close` it. */
+export class Exchange {
+  private readonly controller = new AbortController()
+  /** The signal to give to `fetch`. */
+  readonly signal = this.controller.signal
+  /** When the present wait began. Time that the reader spends elsewhere is not silence. */
+  private waitingSince: number | undefined
+  private timer: ReturnType<typeof setTimeout> | undefined
+  private readonly follow = () => this.controller.abort(this.outer?.reason)
+
+  constructor(
+    private readonly outer: AbortSignal | undefined,
+    private readonly idleTimeoutMs: number,
+  ) {
+    if (outer?.aborted) this.follow()
+    outer?.addEventListener('abort', this.follow)
+    this.watch()
+  }
+
+  /** Waits for a step before the body, such as `fetch`. A failure becomes a `network` error that starts with `what`. */
+  wait<Value>(what: string, step: () => Value | Promise<Value>): Promise<Value> {
+    const { signal } = this
+    this.waitingSince = Date.now()
+    return new Promise((resolve, reject) => {
+      signal.throwIfAborted()
+      // The step may not heed the signal.
+      signal.addEventListener('abort', () => reject(signal.reason))
+      Promise.resolve()
+        .then(step)
+        .then(resolve, (error: unknown) => reject(toAgentError(error, 'network', what)))
+    })
+  }
+
+  /** Yields the frames of each read. What was decoded before a failure is yielded before it is thrown. */
+  async *read<Frame>(
+    response: Response,
+    createDecoder: (emit: (frame: Frame) => void) => Decoder,
+  ): AsyncGenerator<Frame[]> {
+    const { signal } = this
+    let frames: Frame[] = []
+    const decoder = createDecoder((frame) => frames.push(frame))
+    const reader = response.body?.getReader()
+    const cancel = () => void reader?.cancel().catch(() => {})
+    signal.addEventListener('abort', cancel)
+    try {
+      for (let done = false; !done;) {
+        try {
+          this.waitingSince = Date.now()
+          const bytes = signal.aborted ? undefined : (await reader?.read())?.value
+          this.waitingSince = undefined
+          if (signal.aborted) throw signal.reason
+          if (bytes) decoder.push(bytes)
+          else decoder.end()
+          done = !bytes
+        } catch (error) {
+          if (frames.length > 0) yield frames
+          throw signal.aborted
+            ? signal.reason
+            : toAgentError(error, 'truncated', 'The connection broke mid-stream')
+        }
+        if (frames.length === 0) continue
+        yield frames
+        frames = []
+      }
+    } finally {
+      cancel()
+    }
+  }
+
+  /** The start of a body, for an error message. A body that breaks or stalls gives what came before. */
+  async excerpt(response: Response): Promise<string> {
+    const head = createExcerpt()
+    try {
+      const reads = this.read<true>(response, (emit) => ({
+        push: (bytes) => head.add(bytes) && emit(true),
+        end() {},
+      }))
+      for await (const _ of reads) break
+    } catch {
+      this.outer?.throwIfAborted()
+    }
+    return head.text()
+  }
+
+  close(): void {
+    clearTimeout(this.timer)
+    this.outer?.removeEventListener('abort', this.follow)
+  }
+
+  /** One timer that looks at the clock, since setting a timer per read costs more than the read. */
+  private watch() {
+    const { idleTimeoutMs, waitingSince } = this
+    const left = idleTimeoutMs - (waitingSince === undefined ? 0 : Date.now() - waitingSince)
+    if (left > 0) this.timer = setTimeout(() => this.watch(), Math.min(left, LONGEST_TIMER_MS))
+    else {
+      const message = `Nothing arrived for ${idleTimeoutMs} ms. Send heartbeats or raise idleTimeoutMs.`
+      this.controller.abort(new AgentError('timeout', message))
+    }
+  }
+}
+
+/** Collects the start of a body as text. `add` says whether it is full. */
+export function createExcerpt(): { add(bytes: Uint8Array): boolean; text(): string } {
+  const utf8 = new TextDecoder()
+  let text = ''
+  return {
+    add(bytes) {
+      if (text.length < EXCERPT_CHARS) text += utf8.decode(bytes.subarray(0, EXCERPT_CHARS), { stream: true })
+      return text.length >= EXCERPT_CHARS
+    },
+    text: () => text.slice(0, EXCERPT_CHARS),
+  }
+}

@@ -1,0 +1,76 @@
+import type { ResumeEntry, Interrupt, Message, RunAgentInput, UserMessage } from '../protocol/types.js'
+import type { Answer, MessageInfo, Run, RunOptions, ToolCallStatus } from './types.js'
+
+/** What a thread keeps about a message besides the message itself. */
+export interface MessageNote extends Pick<MessageInfo, 'runId' | 'ending'> {
+  /** On a user message: the state that went out with it. */
+  state?: unknown
+}
+
+export interface OpenInterrupt extends Interrupt {
+  /** Set once it is answered, while others are not. */
+  answer?: Answer
+  /** How it is answered if not by `resume`: by running a frontend tool, or by `forwardedProps.command`. */
+  via?: 'tool' | 'command'
+  /** For `command`: the custom event's value. */
+  event?: unknown
+  /** The run that raised it. */
+  runId?: string
+}
+
+/** The part of a conversation from some point on. Only `messages` is needed. */
+export interface SavedBranch {
+  messages: readonly Message[]
+  state?: unknown
+  interrupts?: readonly OpenInterrupt[]
+  notes?: readonly (readonly [messageId: string, note: MessageNote])[]
+  /** The calls that have no result. */
+  calls?: readonly (readonly [toolCallId: string, status: ToolCallStatus])[]
+  forks?: readonly Fork[]
+}
+
+export interface Fork {
+  /** The id of the message that the versions follow, or `null` at the start of the thread. */
+  after: string | null
+  /** In the order made. The one that is shown is `null` here, since its messages follow in the branch itself. */
+  versions: readonly (SavedBranch | null)[]
+}
+
+export interface SavedRun {
+  /** The request, less its messages and state. */
+  input: Omit<RunAgentInput, 'messages' | 'state'> & { resume?: ResumeEntry[] }
+  /** Where to rejoin, and the conversation as it stood there. Absent if the run cannot be rejoined. */
+  rejoin?: { cursor: string; messages: readonly Message[]; state: unknown }
+}
+
+/** A thread as plain data. What has not changed since the last save keeps its identity, and nothing is mutated. */
+export interface SavedThread extends SavedBranch {
+  queue?: readonly { id: string; message?: UserMessage; options?: RunOptions }[]
+  /** The run in progress. */
+  run?: SavedRun
+  /** The runs that have ended, oldest first. An error in an outcome is a plain object here. */
+  runs?: readonly Run[]
+}
+
+export interface StorageContext {
+  /** The user's id. */
+  scope: string | undefined
+  signal?: AbortSignal
+}
+
+/** Where threads are kept. A backend that keeps them itself needs only `load`. */
+export interface ThreadStorage {
+  /** The thread, `undefined` if there is none yet, or its history as AG-UI events (one or an array per item). */
+  load(threadId: string, context: StorageContext): Loaded | Promise<Loaded>
+  /** Called after each command and run, and about once a second while a reply streams. Saves never overlap. */
+  save?(threadId: string, thread: SavedThread, context: StorageContext): unknown
+  /**
+   * Takes the sole right to change a thread, and gives the function that hands it back. A thread holds it from a
+   * command until all is saved, and loads again each time it gets it.
+   */
+  lock?(threadId: string, context: StorageContext): Promise<() => void>
+  /** Calls `onChange` when someone else has saved the thread, until the returned function is called. */
+  watch?(threadId: string, onChange: () => void, context: StorageContext): () => void
+}
+
+type Loaded = SavedThread | AsyncIterable<unknown> | undefined | null
