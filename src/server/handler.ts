@@ -1,0 +1,80 @@
+import type { JsonObject } from '../json/value.js'
+import type { AgentCapabilities } from '../protocol/types.js'
+import { withCors, type CorsOptions } from './cors.js'
+import { startRun } from './driver.js'
+import { reportError } from './errors.js'
+import { negotiate, type ServerCodec } from './format.js'
+import { Outbox } from './outbox.js'
+import { Refusal } from './refusal.js'
+import { readInput, type RequestLimits } from './request.js'
+import { streamResponse } from './stream.js'
+import type { Agent, RunOptions } from './types.js'
+
+type Verdict<User> = User | Response | false | null | undefined
+
+export interface HandlerOptions<State = JsonObject, User = unknown> extends RunOptions<State>, RequestLimits {
+  /**
+   * Called for every request, before its body is read. Give the user, which becomes `run.user`; or refuse, with
+   * nothing for a 401 or with a `Response` of your own.
+   */
+  authorize?: (request: Request) => Verdict<User> | Promise<Verdict<User>>
+  /** The agent's declaration, served as JSON to a plain `GET`. */
+  capabilities?: AgentCapabilities | ((user: User) => AgentCapabilities | Promise<AgentCapabilities>)
+  /** A binary format for clients that ask for it by name. */
+  codec?: ServerCodec
+  /** Lets pages of other origins call the agent. Without it, no CORS header is sent. */
+  cors?: CorsOptions
+  /** The longest silence on a stream. The default is 15 seconds, and 0 sends no heartbeats. */
+  heartbeatMs?: number
+}
+
+/**
+ * Hosts an agent as a function from `Request` to `Response`.
+ *
+ * @example
+ * export const POST = createHandler((run) => run.say(`You said: ${run.userText}`))
+ */
+export function createHandler<State = JsonObject, User = unknown>(
+  agent: Agent<State, User>,
+  options: HandlerOptions<State, User> = {},
+): (request: Request) => Promise<Response> {
+  const { authorize, capabilities, codec, cors, heartbeatMs } = options
+  const methods = ['POST', ...(capabilities ? ['GET'] : [])]
+  const allow = methods.join(', ')
+
+  async function post(request: Request, user: User) {
+    const format = negotiate(request, codec)
+    const input = await readInput(request, options)
+    const outbox = new Outbox(
+      (event) => format.frame(event),
+      (frame) => frame.length,
+      options.maxBufferBytes,
+    )
+    const cancel = startRun(agent, input, user, outbox, options)
+    const next = async () => ({ frames: await outbox.take(), done: outbox.done })
+    return streamResponse(request, format, { next, cancel }, heartbeatMs)
+  }
+
+  async function route(request: Request): Promise<Response> {
+    if (!methods.includes(request.method)) {
+      throw new Refusal(405, 'METHOD_NOT_ALLOWED', 'Start a run with POST.', { allow })
+    }
+    const verdict = await authorize?.(request)
+    if (verdict instanceof Response) return verdict
+    if (authorize && !verdict) throw new Refusal(401, 'UNAUTHORIZED', 'The request is not authorised.')
+    const user = verdict as User
+    if (request.method === 'POST') return post(request, user)
+    const declared = typeof capabilities === 'function' ? await capabilities(user) : capabilities
+    return Response.json(declared, { headers: { 'cache-control': 'private, no-cache' } })
+  }
+
+  const handle = (request: Request) =>
+    route(request).catch((error: unknown) => {
+      if (error instanceof Refusal) return error.toResponse()
+      if (error instanceof Response) return error
+      reportError(options, error)
+      return new Refusal(500, 'SERVER_ERROR', 'The server failed.').toResponse()
+    })
+
+  return cors ? withCors(handle, cors, allow) : handle
+}

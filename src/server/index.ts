@@ -1,0 +1,7 @@
+export { AgentError } from '../protocol/error.js'
+export type { CorsOptions } from './cors.js'
+export type { ServerCodec } from './format.js'
+export { createHandler, type HandlerOptions } from './handler.js'
+export { localTransport, type LocalOptions } from './local.js'
+export { filterTools, resultToState } from './transformers.js'
+export type * from './types.js'

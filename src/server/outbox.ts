@@ -1,0 +1,68 @@
+import { AgentError } from '../protocol/error.js'
+import type { AgentEvent } from '../protocol/types.js'
+import type { Wire } from './run.js'
+
+const HIGH_WATER_BYTES = 16 * 2 ** 10
+const ROOM = /* @__PURE__ */ Promise.resolve()
+
+/** The queue between an agent and its one reader, who takes all that is waiting at once. */
+export class Outbox<Item> implements Wire {
+  private items: Item[] = []
+  private bytes = 0
+  private closed = false
+  private wakeReader: (() => void) | undefined
+  private wakeWriters: (() => void) | undefined
+  private full: Promise<void> | undefined
+
+  constructor(
+    private readonly encode: (event: AgentEvent) => Item,
+    private readonly sizeOf: (item: Item) => number,
+    private readonly maxBytes = 64 * 2 ** 20,
+  ) {}
+
+  write(event: AgentEvent): void {
+    const item = this.encode(event)
+    this.items.push(item)
+    this.bytes += this.sizeOf(item)
+    this.wakeReader?.()
+  }
+
+  /** The error, if writers have run far ahead without waiting for `room`. */
+  overLimit(): AgentError | undefined {
+    if (this.bytes <= this.maxBytes) return undefined
+    const message = `Over ${this.maxBytes} bytes wait for a slow reader. Await each write, or raise maxBufferBytes.`
+    return new AgentError('limit', message)
+  }
+
+  /** Resolves when there is room for more. */
+  room(): Promise<void> {
+    if (this.bytes < HIGH_WATER_BYTES || this.closed) return ROOM
+    return (this.full ??= new Promise((resolve) => (this.wakeWriters = resolve)))
+  }
+
+  /** Whether the last item has been taken. */
+  get done(): boolean {
+    return this.closed && this.items.length === 0
+  }
+
+  /** Waits for items. It gives none only when it is `done`. */
+  async take(): Promise<Item[]> {
+    if (this.items.length === 0 && !this.closed) await new Promise<void>((wake) => (this.wakeReader = wake))
+    const { items } = this
+    this.items = []
+    this.bytes = 0
+    this.release()
+    return items
+  }
+
+  close(): void {
+    this.closed = true
+    this.wakeReader?.()
+    this.release()
+  }
+
+  private release() {
+    this.wakeWriters?.()
+    this.wakeReader = this.wakeWriters = this.full = undefined
+  }
+}

@@ -1,0 +1,76 @@
+import { Slips } from '../protocol/diagnostics.js'
+import { enforce } from '../protocol/enforce.js'
+import { messageOf } from '../protocol/error.js'
+import { runInput } from '../protocol/message-shapes.js'
+import type { RunAgentInput } from '../protocol/types.js'
+import { MAX_FRAME_BYTES } from '../sse/decoder.js'
+import { mediaTypeOf } from '../transport/response.js'
+import { createWarner } from './errors.js'
+import { Refusal } from './refusal.js'
+import type { RunOptions } from './types.js'
+
+export interface RequestLimits {
+  /** The size of the largest request. The default is 32 MiB. */
+  maxBodyBytes?: number
+  /** How deep JSON in a request may nest. The default is 256. */
+  maxDepth?: number
+}
+
+function checkMediaType({ headers }: Request) {
+  const mediaType = mediaTypeOf(headers)
+  // Any site's page can post a body with no type, with the user's cookies and no preflight. Pages send `Origin`.
+  if (mediaType ? /^application\/([\w.-]+\+)?json$/.test(mediaType) : !headers.has('origin')) return
+  throw new Refusal(415, 'UNSUPPORTED_MEDIA_TYPE', 'Send the run input with Content-Type: application/json.')
+}
+
+async function readText(request: Request, maxBytes: number): Promise<string> {
+  const tooLarge = () =>
+    new Refusal(
+      413,
+      'PAYLOAD_TOO_LARGE',
+      `The request is over ${maxBytes} bytes. Send less or raise maxBodyBytes.`,
+    )
+  if (Number(request.headers.get('content-length')) > maxBytes) throw tooLarge()
+  const reader = request.body?.getReader()
+  const utf8 = new TextDecoder('utf-8', { fatal: true })
+  let text = ''
+  for (let size = 0; ;) {
+    const bytes = (await reader?.read())?.value
+    if (!bytes) return text + utf8.decode()
+    // Not cancelled, since on Node that destroys the socket before the refusal is out.
+    if ((size += bytes.length) > maxBytes) throw tooLarge()
+    text += utf8.decode(bytes, { stream: true })
+  }
+}
+
+async function readJson(request: Request, maxBytes: number): Promise<unknown> {
+  try {
+    const text = await readText(request, maxBytes)
+    if (text) return JSON.parse(text)
+    throw new Error('it is empty, or a body parser has already read it')
+  } catch (error) {
+    if (error instanceof Refusal) throw error
+    throw new Refusal(400, 'INVALID_JSON', `The body is not JSON in UTF-8: ${messageOf(error)}`)
+  }
+}
+
+/** The run input of a POST, with unknown fields removed. Throws a `Refusal` for anything else. */
+export async function readInput(
+  request: Request,
+  options: RequestLimits & Pick<RunOptions, 'onWarning'>,
+): Promise<RunAgentInput> {
+  checkMediaType(request)
+  const body = await readJson(request, options.maxBodyBytes ?? MAX_FRAME_BYTES)
+  const slips = new Slips(true, createWarner(options))
+  slips.eventType = 'The run input'
+  let input: RunAgentInput
+  try {
+    input = enforce(runInput, body, slips, options.maxDepth)
+  } catch (error) {
+    throw new Refusal(400, 'INVALID_INPUT', messageOf(error))
+  }
+  if (Number(/^(\d+)\.\d+$/.exec(input.protocolVersion ?? '')?.[1]) > 1) {
+    throw new Refusal(400, 'UNSUPPORTED_VERSION', 'This agent speaks AG-UI 1. Send protocolVersion "1.0".')
+  }
+  return input
+}

@@ -1,0 +1,120 @@
+import { toResultContent } from '../protocol/tool.js'
+import type { AgentEvent, Metadata } from '../protocol/types.js'
+import type { Scope } from './scope.js'
+import type { CallOptions, CallWriter, MessageOptions, TextOptions, TextSource, Writer } from './types.js'
+
+const CUT = 'The arguments were cut off, so the tool did not run.'
+
+const endsInHalfAPair = (text: string) => (text.charCodeAt(text.length - 1) & 0xfc00) === 0xd800
+
+interface Item {
+  id: string
+  start: AgentEvent[]
+  content(delta: string): AgentEvent
+  end(metadata?: Metadata): AgentEvent[]
+}
+
+/** Opens an item. `cut` closes it when the agent has not, with `afterCut` to follow. */
+function open(scope: Scope, item: Item, afterCut?: (reason?: string) => void) {
+  let text = ''
+  // Protobuf strings are UTF-8, which cannot hold half of a surrogate pair.
+  let held = ''
+  const send = (event: AgentEvent) => scope.send(event)
+  void scope.attempt(() => item.start.forEach(send))
+  const release = scope.hold(() => cut())
+
+  function end(metadata?: Metadata): boolean {
+    if (!release()) return false
+    if (held) send(item.content(held))
+    item.end(metadata).forEach(send)
+    return true
+  }
+
+  function cut(reason?: string) {
+    if (end()) afterCut?.(reason)
+  }
+
+  const writer: Writer = {
+    id: item.id,
+    get text() {
+      return text
+    },
+    write: (delta) =>
+      scope.attempt(() => {
+        if (typeof delta !== 'string')
+          throw new TypeError(`A piece of text must be a string, not ${typeof delta}.`)
+        const piece = held + delta
+        const whole = endsInHalfAPair(piece) ? piece.slice(0, -1) : piece
+        if (whole) send(item.content(whole))
+        held = piece.slice(whole.length)
+        text += delta
+      }),
+    end: (metadata) => void end(metadata),
+  }
+  return { writer, cut }
+}
+
+export function openText(scope: Scope, options: TextOptions = {}): Writer {
+  const { messageId = scope.run.createId('msg'), role = 'assistant', name, metadata } = options
+  const { writer } = open(scope, {
+    id: messageId,
+    start: [{ type: 'TEXT_MESSAGE_START', messageId, role, name, metadata }],
+    content: (delta) => ({ type: 'TEXT_MESSAGE_CONTENT', messageId, delta }),
+    end: (metadata) => [{ type: 'TEXT_MESSAGE_END', messageId, metadata }],
+  })
+  scope.turnId = role === 'assistant' ? messageId : undefined
+  return writer
+}
+
+export function openReasoning(scope: Scope, options: MessageOptions = {}): Writer {
+  const { messageId = scope.run.createId('msg'), metadata } = options
+  scope.turnId = undefined
+  return open(scope, {
+    id: messageId,
+    start: [
+      { type: 'REASONING_START', messageId },
+      { type: 'REASONING_MESSAGE_START', messageId, role: 'reasoning', metadata },
+    ],
+    content: (delta) => ({ type: 'REASONING_MESSAGE_CONTENT', messageId, delta }),
+    end: (metadata) => [
+      { type: 'REASONING_MESSAGE_END', messageId, metadata },
+      { type: 'REASONING_END', messageId },
+    ],
+  }).writer
+}
+
+export function openToolCall(scope: Scope, toolCallName: string, options: CallOptions = {}): CallWriter {
+  const {
+    toolCallId = scope.run.createId('call'),
+    parentMessageId = (scope.turnId ??= scope.run.createId('msg')),
+    metadata,
+  } = options
+  const { writer, cut } = open(
+    scope,
+    {
+      id: toolCallId,
+      start: [{ type: 'TOOL_CALL_START', toolCallId, toolCallName, parentMessageId, metadata }],
+      content: (delta) => ({ type: 'TOOL_CALL_ARGS', toolCallId, delta }),
+      end: (metadata) => [{ type: 'TOOL_CALL_END', toolCallId, metadata }],
+    },
+    (reason = CUT) => sendResult(scope, toolCallId, reason),
+  )
+  return Object.assign(writer, { abandon: cut })
+}
+
+export function sendResult(scope: Scope, toolCallId: string, result: unknown, options: MessageOptions = {}) {
+  const { messageId = scope.run.createId('msg'), metadata } = options
+  const content = toResultContent(result)
+  scope.send({ type: 'TOOL_CALL_RESULT', messageId, toolCallId, content, role: 'tool', metadata })
+  scope.turnId = undefined
+}
+
+export const isTextSource = (value: unknown): value is TextSource =>
+  Symbol.asyncIterator in Object(value) || Symbol.iterator in Object(value)
+
+/** Hands each piece of `source` to `write`, at the reader's pace. */
+export async function pour(source: TextSource, write: (delta: string) => Promise<void>): Promise<void> {
+  if (typeof source === 'string') return write(source)
+  if (!isTextSource(source)) throw new TypeError('Text must be a string, or an iterable of strings.')
+  for await (const delta of source) if (delta !== '') await write(delta)
+}
