@@ -1,0 +1,184 @@
+import { formatPointer } from '../../json/pointer.js'
+import { findMisplacement } from '../catalog/catalog.js'
+import { ROOT_SCOPE, type Link, type Scope } from '../model/expression.js'
+import { quote } from '../wire/issues.js'
+import { SurfaceNode } from './node.js'
+import type { LiveSurface } from './surface.js'
+
+/** Thrown to unwind from a full tree. It is no Error, since a stack trace would be wasted on it. */
+const FULL = Symbol('full')
+
+/** How many times the node limit one update may build and throw away, so that many bombs cost little more than one. */
+const MAX_ATTEMPTS = 3
+
+/**
+ * The instances of a surface's components. It is kept outside any renderer, so that cycles and limits are
+ * found before anything is drawn, and an update touches only the nodes that it changes.
+ */
+export class Tree {
+  root: SurfaceNode | undefined
+  private size = 0
+  private built = 0
+  private readonly byId = new Map<string, Set<SurfaceNode>>()
+  private readonly dirty = new Set<SurfaceNode>()
+  private readonly overflowed = new Set<SurfaceNode>()
+  private sharedIds: Set<string> | undefined
+
+  constructor(private readonly surface: LiveSurface) {}
+
+  *nodes(): Generator<SurfaceNode> {
+    for (const nodes of this.byId.values()) yield* nodes
+  }
+
+  setRoot(id: string | undefined): void {
+    if (this.root?.id === id) return
+    if (this.root) this.remove(this.root)
+    this.root = id === undefined ? undefined : this.add(id, ROOT_SCOPE, '', undefined)
+    if (this.root) this.dirty.add(this.root)
+  }
+
+  /** Notes that a component arrived or, with `replaced`, changed. */
+  invalidate(id: string, replaced: boolean): void {
+    this.sharedIds = undefined
+    for (const node of this.byId.get(id) ?? []) this.dirty.add(node)
+    if (replaced) for (const node of this.overflowed) this.dirty.add(node)
+  }
+
+  update(): void {
+    this.built = 0
+    for (const node of this.dirty) {
+      this.grow(node, true)
+      node.reset()
+    }
+    this.dirty.clear()
+  }
+
+  private add(id: string, scope: Scope, place: string, parent: SurfaceNode | undefined): SurfaceNode {
+    const node = new SurfaceNode(this.surface, id, scope, place, parent)
+    this.byId.set(id, (this.byId.get(id) ?? new Set()).add(node))
+    this.size++
+    this.built++
+    return node
+  }
+
+  private remove(node: SurfaceNode): void {
+    this.clear(node)
+    node.dispose()
+    this.byId.get(node.id)!.delete(node)
+    this.dirty.delete(node)
+    this.overflowed.delete(node)
+    this.size--
+  }
+
+  private clear(node: SurfaceNode, keep?: Set<SurfaceNode>): void {
+    node.stopWatchingItems?.forEach((stop) => stop())
+    node.slots?.forEach((children) => children.forEach((child) => keep?.has(child) || this.remove(child)))
+    node.stopWatchingItems = node.slots = undefined
+  }
+
+  private fail(node: SurfaceNode, code: string, message: string): void {
+    this.clear(node)
+    node.failure = message
+    this.surface.reportOnce(code, message)
+  }
+
+  private watchItems(node: SurfaceNode): void {
+    for (const { template } of node.component?.links ?? []) {
+      if (!template) continue
+      const stop = this.surface.data.watch(template.keysIn(node.scope), 'shape', () => this.dirty.add(node))
+      ;(node.stopWatchingItems ??= []).push(stop)
+    }
+  }
+
+  /** Whether a node is, or is inside, a component that has a template or more than one parent. */
+  private multiplies(node: SurfaceNode | undefined): boolean {
+    if (!this.sharedIds) {
+      const seen = new Set<string>()
+      const ids = [...this.surface.components.values()].flatMap(({ links }) =>
+        links.flatMap((link) => link.ids),
+      )
+      this.sharedIds = new Set(ids.filter((id) => seen.has(id) || !seen.add(id)))
+    }
+    for (; node; node = node.parent)
+      if (this.sharedIds.has(node.id) || node.component?.links.some((link) => link.template)) return true
+    return false
+  }
+
+  /** The failure goes to the outermost node that multiplies, so that its siblings still have room. */
+  private grow(node: SurfaceNode, outermost: boolean): void {
+    try {
+      this.expand(node)
+    } catch (thrown) {
+      if (thrown !== FULL || (!outermost && this.multiplies(node.parent))) throw thrown
+      this.fail(node, 'LIMIT_EXCEEDED', `Component ${quote(node.id)} would make over ${this.maxNodes} nodes.`)
+      this.overflowed.add(node)
+      this.watchItems(node)
+    }
+  }
+
+  private get maxNodes(): number {
+    return this.surface.host.settings().maxNodes ?? 100_000
+  }
+
+  private findFault({ id, scope, depth, parent, component }: SurfaceNode) {
+    const { maxDepth = 100 } = this.surface.host.settings()
+    if (depth > maxDepth)
+      return { code: 'LIMIT_EXCEEDED', message: `Component ${quote(id)} is nested over ${maxDepth} deep.` }
+    // The same component further into the data is recursion, as in a tree of replies, and is fine.
+    for (let above = parent; above; above = above.parent)
+      if (above.id === id && formatPointer(above.scope.keys) === formatPointer(scope.keys))
+        return { code: 'CYCLIC_REFERENCE', message: `Component ${quote(id)} contains itself.` }
+    return component?.definition && findMisplacement(component.definition, parent?.component?.definition)
+  }
+
+  private expand(node: SurfaceNode): void {
+    const component = this.surface.components.get(node.id)
+    if (component?.definition !== node.component?.definition) this.clear(node)
+    node.component = component
+    node.failure = component?.failure
+    this.overflowed.delete(node)
+    const fault = this.findFault(node)
+    if (fault) return this.fail(node, fault.code, fault.message)
+    if (!component?.definition || component.links.length === 0) return this.clear(node)
+
+    const old = new Map([...(node.slots?.values() ?? [])].flat().map((child) => [child.place, child]))
+    const repeats = new Map<string, number>()
+    const kept = new Set<SurfaceNode>()
+    let wanted = 0
+    const plans = component.links.map((link) =>
+      this.instancesOf(link, node).map(({ id, scope, name }) => {
+        const repeat = repeats.get(name) ?? 0
+        repeats.set(name, repeat + 1)
+        const place = repeat === 0 ? name : `${name}\0\0${repeat}`
+        const child = old.get(place)
+        if (child) kept.add(child)
+        else wanted++
+        return { id, scope, place, child }
+      }),
+    )
+    // Checked before anything moves, so that a failure finds every child where it can be removed.
+    const isSpent = this.built > this.maxNodes * MAX_ATTEMPTS && this.multiplies(node)
+    if (isSpent || this.size - old.size + kept.size + wanted > this.maxNodes) throw FULL
+
+    this.clear(node, kept)
+    this.watchItems(node)
+    const slots = plans.map((plan) =>
+      plan.map((each) => each.child ?? this.add(each.id, each.scope, each.place, node)),
+    )
+    node.slots = new Map(component.links.map((link, index) => [link, slots[index]!]))
+    for (const children of slots) for (const child of children) if (!kept.has(child)) this.grow(child, false)
+  }
+
+  private instancesOf({ ids, template }: Link, { scope, component }: SurfaceNode) {
+    if (!template) return ids.map((id) => ({ id, scope, name: id }))
+    const id = ids[0]!
+    const keys = template.keysIn(scope)
+    // v0.8 sends lists as objects.
+    const isV08 = component!.version === 'v0.8'
+    return this.surface.data.itemKeys(keys, isV08).map((key, position) => ({
+      id,
+      scope: { keys: [...keys, key], index: isV08 ? position : Number(key) },
+      name: `${id}\0${template.path}\0${key}`,
+    }))
+  }
+}

@@ -1,0 +1,157 @@
+import { isEqual, reuse } from '../../json/value.js'
+import type { Context } from '../../protocol/types.js'
+import type { Thread, ThreadSnapshot } from '../../thread/types.js'
+import { DEFAULT_CATALOGS } from '../basic/catalog.js'
+import { createSurfaceStore } from '../create-store.js'
+import type { SurfaceOptions } from '../runtime/options.js'
+import { isThenable } from '../runtime/outbox.js'
+import type { SurfaceStore } from '../runtime/store.js'
+import type { Action, RendererMessage, SurfaceError } from '../wire/messages.js'
+import { readOperations } from '../wire/operations.js'
+import { catalogContext } from './catalog-context.js'
+import { listEntries, type SurfaceEntry } from './entries.js'
+import { findSources, withoutEchoes, type Source } from './sources.js'
+
+/** The part of a thread that surfaces use, whatever the type of its state. */
+export interface SurfaceThread extends Pick<Thread, 'subscribe' | 'addContext'> {
+  getSnapshot: () => Pick<ThreadSnapshot, 'messages' | 'status'>
+  run: (options: { forwardedProps: { a2uiAction: { userAction: Action } } }) => Promise<unknown>
+}
+
+export interface ThreadSurfaceOptions extends Omit<
+  SurfaceOptions,
+  'onAction' | 'onMessage' | 'callTimeoutMs'
+> {
+  /**
+   * Sees each action first. If it returns `true`, or A2UI messages to apply, the app has handled it and the
+   * agent does not get it. It may be async.
+   */
+  onAction?: (action: Action) => unknown
+}
+
+const MAX_HELD_ERRORS = 100
+
+/** Keeps one thread's surface store in step with its messages, and sends the store's actions as runs. */
+class Bridge {
+  readonly store: SurfaceStore
+  private options: ThreadSurfaceOptions | undefined
+  private entries: readonly SurfaceEntry[] = []
+  private byMessage = new Map<string, SurfaceEntry>()
+  private seen: ReturnType<SurfaceThread['getSnapshot']> | undefined
+  private sources: Source[] = []
+  private running = false
+  /** The sources as they were when the thread last rested. Any other is the present run's. */
+  private settled = new Set<Source>()
+  /** A first render finds faults before the effect that brings `onError` has run. */
+  private heldErrors: [SurfaceError, RendererMessage][] = []
+  private readonly listeners = new Set<() => void>()
+  private stopFollowing: (() => void) | undefined
+
+  constructor(
+    private readonly thread: SurfaceThread,
+    initial: ThreadSurfaceOptions | undefined,
+  ) {
+    this.store = createSurfaceStore({
+      ...initial,
+      onAction: (action) => this.dispatch(action),
+      onError: (error, message) => {
+        if (this.options) this.options.onError?.(error, message)
+        else if (this.heldErrors.length < MAX_HELD_ERRORS) this.heldErrors.push([error, message])
+      },
+    })
+    this.update()
+  }
+
+  readonly getEntries = () => this.entries
+
+  getEntry(messageId: string): SurfaceEntry | undefined {
+    return this.byMessage.get(messageId)
+  }
+
+  /** The store follows the thread for as long as anyone listens. */
+  readonly subscribe = (listener: () => void): (() => void) => {
+    this.listeners.add(listener)
+    this.stopFollowing ??= this.thread.subscribe(() => this.update())
+    this.update()
+    return () => {
+      this.listeners.delete(listener)
+      if (this.listeners.size > 0) return
+      this.stopFollowing?.()
+      this.stopFollowing = undefined
+    }
+  }
+
+  configure(options: ThreadSurfaceOptions): void {
+    const { catalogs = DEFAULT_CATALOGS, locale, maxNodes, maxDepth } = options
+    // Other catalogs find other faults, and report them themselves.
+    const held = isEqual(catalogs, this.store.getOptions().catalogs) ? this.heldErrors : []
+    this.heldErrors = []
+    this.options = options
+    this.store.setOptions({ catalogs, locale, maxNodes, maxDepth })
+    for (const [error, message] of held) options.onError?.(error, message)
+  }
+
+  private update(): void {
+    const snapshot = this.thread.getSnapshot()
+    const running = snapshot.status === 'submitted' || snapshot.status === 'streaming'
+    const sources = snapshot.messages === this.seen?.messages ? this.sources : findSources(snapshot.messages)
+    const changed =
+      sources.length !== this.sources.length || sources.some((each, at) => each !== this.sources[at])
+    this.seen = snapshot
+    if (!changed && running === this.running) return
+    this.sources = sources
+    this.running = running
+    if (!running) this.settled = new Set(sources)
+
+    const distinct = withoutEchoes(sources)
+    const live = new Set(sources.filter((each) => !this.settled.has(each)).map(({ messageId }) => messageId))
+    this.entries = reuse(this.entries, listEntries(distinct, live))
+    this.byMessage = new Map(this.entries.map((entry) => [entry.messageId, entry]))
+    // AG-UI has no channel for the answer to a function call, and a restored thread must set nothing off.
+    if (changed)
+      this.store.sync(
+        distinct.flatMap(({ steps }) => steps.map(({ raw }) => raw)),
+        { calls: false },
+      )
+    this.listeners.forEach((listener) => listener())
+  }
+
+  private dispatch(action: Action): unknown {
+    const finish = (reply: unknown) => {
+      if (reply === true) return undefined
+      if (reply && readOperations(reply).operations.length > 0) return reply
+      return this.thread.run({ forwardedProps: { a2uiAction: { userAction: action } } }).then(() => undefined)
+    }
+    const reply = this.options?.onAction?.(action)
+    return isThenable(reply) ? reply.then(finish) : finish(reply)
+  }
+}
+
+const bridges = /* @__PURE__ */ new WeakMap<SurfaceThread, Bridge>()
+
+/** A thread's one bridge. `initial` counts only if this call makes it. */
+export function bridgeOf(thread: SurfaceThread, initial?: ThreadSurfaceOptions): Bridge {
+  let bridge = bridges.get(thread)
+  if (!bridge) bridges.set(thread, (bridge = new Bridge(thread, initial)))
+  return bridge
+}
+
+/**
+ * Sets up a thread's surfaces, and advertises the first catalog in each run's `context`. Pass the result to
+ * `<Chat a2ui>`, or call it with a thread; that returns the way to stop.
+ */
+export function withSurfaces(options: ThreadSurfaceOptions = {}): (thread: SurfaceThread) => () => void {
+  let context: Context | undefined
+  return (thread) => {
+    const bridge = bridgeOf(thread, options)
+    bridge.configure(options)
+    const stops = [
+      bridge.subscribe(() => {}),
+      thread.addContext(() => (context ??= catalogContext(options.catalogs?.[0]))),
+    ]
+    return () => stops.forEach((stop) => stop())
+  }
+}
+
+/** The store that holds a thread's surfaces. It follows the thread while they are set up or drawn. */
+export const surfaceStoreOf = (thread: SurfaceThread): SurfaceStore => bridgeOf(thread).store

@@ -1,0 +1,71 @@
+import { isObject, member, type JsonObject } from '../../json/value.js'
+import type { Message } from '../../protocol/types.js'
+import { decodeResult, readEnvelope } from '../wire/envelope.js'
+import { readOperations, type Operation } from '../wire/operations.js'
+import { EXHAUSTED_CODE, holdsSurface, resultText } from './detect.js'
+
+/** One A2UI message, and what it does. */
+export interface Step {
+  raw: unknown
+  operations: Operation[]
+  problem: string | undefined
+}
+
+/** What one message of a thread says about surfaces. */
+export interface Source {
+  messageId: string
+  toolCallId: string | undefined
+  steps: Step[]
+  /** `{ status, … }`, for a message that has no A2UI yet or never will. */
+  progress: JsonObject | undefined
+}
+
+const cache = /* @__PURE__ */ new WeakMap<Message, Source | null>()
+
+function readSource(message: Message): Source | null {
+  if (!holdsSurface(message)) return null
+  const isResult = message.role === 'tool'
+  const content = decodeResult(isResult ? resultText(message.content) : message.content)
+  const messages = readEnvelope(content)
+  const gaveUp = member(content, 'code') === EXHAUSTED_CODE
+  if (isResult && !messages && !gaveUp) return null
+  const steps = (messages ?? []).map((raw) => {
+    const { operations, issues } = readOperations([raw])
+    return { raw, operations, problem: issues[0]?.message }
+  })
+  const progress = { ...(isObject(content) && content), ...(gaveUp && { status: 'failed' }) }
+  const toolCallId = isResult ? message.toolCallId : undefined
+  return { messageId: message.id, toolCallId, steps, progress: steps.length > 0 ? undefined : progress }
+}
+
+/** The sources among `messages`. One keeps its identity for as long as its message does. */
+export function findSources(messages: readonly Message[]): Source[] {
+  const sources: Source[] = []
+  for (const message of messages) {
+    if (message.role !== 'activity' && message.role !== 'tool') continue
+    let source = cache.get(message)
+    if (source === undefined) cache.set(message, (source = readSource(message)))
+    if (source) sources.push(source)
+  }
+  return sources
+}
+
+const surfaceOf = (step: Step) => step.operations[0]?.surfaceId
+
+/** Middleware repeats a tool's result in activity whose id ends with the call's. Each fact is kept once. */
+export function withoutEchoes(sources: Source[]): Source[] {
+  const activities = sources.filter((source) => source.toolCallId === undefined)
+  const superseded = new Set<Source>()
+  const distinct = sources.map((source) => {
+    if (source.toolCallId === undefined) return source
+    const ending = `-${source.toolCallId}`
+    const echoes = activities.filter(({ messageId }) => messageId.endsWith(ending))
+    if (source.progress && echoes.some((echo) => echo.progress?.status === 'failed')) superseded.add(source)
+    else for (const echo of echoes) if (echo.progress) superseded.add(echo)
+    const echoed = new Set(echoes.flatMap((echo) => echo.steps.map(surfaceOf)))
+    return echoed.size === 0
+      ? source
+      : { ...source, steps: source.steps.filter((step) => !echoed.has(surfaceOf(step))) }
+  })
+  return distinct.filter((_, index) => !superseded.has(sources[index]!))
+}

@@ -1,0 +1,14 @@
+import { isPointer, parsePointer } from '../../json/pointer.js'
+import { MAX_DEPTH } from '../../json/value.js'
+import { quote } from './issues.js'
+
+/** The keys of an absolute or relative data path. Empty and `.` segments name nothing. It throws on a bad path. */
+export function pathKeys(path: string): string[] {
+  const pointer = `/${path}`
+  if (!isPointer(pointer)) throw new Error(`The path ${quote(path)} is malformed. Write "~" as "~0".`)
+  const keys = parsePointer(pointer).filter((key) => key !== '' && key !== '.')
+  if (keys.length > MAX_DEPTH) throw new Error(`The path ${quote(path)} has over ${MAX_DEPTH} segments.`)
+  if (keys.some((key, at) => key === '__proto__' || (key === 'prototype' && keys[at - 1] === 'constructor')))
+    throw new Error(`The path ${quote(path)} goes through an object's prototype.`)
+  return keys
+}
