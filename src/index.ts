@@ -22,3 +22,7 @@ export type { SavedThread, StorageContext, ThreadStorage } from './thread/saved.
 export type * from './thread/types.js'
 export { httpTransport, type HttpOptions } from './transport/http.js'
 export type { Codec } from './transport/response.js'
+export { toContentPart, type AttachmentOptions } from './thread/attachments.js'
+export { createThread } from './thread/create-thread.js'
+export { agentTransport } from './transport/agent.js'
+export { mapEvents, type Middleware } from './transport/middleware.js'

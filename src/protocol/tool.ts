@@ -81,8 +81,19 @@ export function readApproval(payload: unknown): boolean | undefined {
   return typeof verdict === 'boolean' ? verdict : undefined
 }
 
-const isMediaPart = (part: unknown) =>
-  isObject(part) && /^(image|audio|video|document)$/.test(part.type as string) && isObject(part.source)
+function isMediaPart(part: unknown) {
+  if (
+    !isObject(part) ||
+    !isObject(part.source) ||
+    !/^(image|audio|video|document)$/.test(part.type as string)
+  )
+    return false
+  const { type, value, mimeType } = part.source
+  return (
+    typeof value === 'string' &&
+    (type === 'data' ? typeof mimeType === 'string' : type === 'url' || type === 'file')
+  )
+}
 const isTextPart = (part: unknown) => isObject(part) && part.type === 'text' && typeof part.text === 'string'
 
 /** What a tool returned, as a tool message's content: text as it is, parts if they hold media, or else JSON. */

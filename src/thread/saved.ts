@@ -1,4 +1,4 @@
-import type { ResumeEntry, Interrupt, Message, RunAgentInput, UserMessage } from '../protocol/types.js'
+import type { Interrupt, Message, UserMessage } from '../protocol/types.js'
 import type { Answer, MessageInfo, Run, RunOptions, ToolCallStatus } from './types.js'
 
 /** What a thread keeps about a message besides the message itself. */
@@ -10,8 +10,11 @@ export interface MessageNote extends Pick<MessageInfo, 'runId' | 'ending'> {
 export interface OpenInterrupt extends Interrupt {
   /** Set once it is answered, while others are not. */
   answer?: Answer
-  /** How it is answered if not by `resume`: by running a frontend tool, or by `forwardedProps.command`. */
-  via?: 'tool' | 'command'
+  /**
+   * How it is answered if not by `resume`: by running a frontend tool, or by `forwardedProps.command`.
+   * `result` is no question: the agent asks for a frontend tool's result, and gets it in `resume`.
+   */
+  via?: 'tool' | 'command' | 'result'
   /** For `command`: the custom event's value. */
   event?: unknown
   /** The run that raised it. */
@@ -36,16 +39,31 @@ export interface Fork {
   versions: readonly (SavedBranch | null)[]
 }
 
+/** The person's unsent edits to the state: `mine` is what they made of `base`. */
+export interface StateEdits {
+  base: unknown
+  mine: unknown
+}
+
+export interface SavedQueueItem {
+  id: string
+  message?: UserMessage
+  options?: RunOptions
+  /** Starts a branch: in place of this user message if there is a `message`, else after it (`null` is the start). */
+  from?: string | null
+}
+
 export interface SavedRun {
-  /** The request, less its messages and state. */
-  input: Omit<RunAgentInput, 'messages' | 'state'> & { resume?: ResumeEntry[] }
+  /** Absent while only frontend tools are at work. */
+  id?: string
   /** Where to rejoin, and the conversation as it stood there. Absent if the run cannot be rejoined. */
   rejoin?: { cursor: string; messages: readonly Message[]; state: unknown }
+  edits?: StateEdits
 }
 
 /** A thread as plain data. What has not changed since the last save keeps its identity, and nothing is mutated. */
 export interface SavedThread extends SavedBranch {
-  queue?: readonly { id: string; message?: UserMessage; options?: RunOptions }[]
+  queue?: readonly SavedQueueItem[]
   /** The run in progress. */
   run?: SavedRun
   /** The runs that have ended, oldest first. An error in an outcome is a plain object here. */
@@ -55,7 +73,6 @@ export interface SavedThread extends SavedBranch {
 export interface StorageContext {
   /** The user's id. */
   scope: string | undefined
-  signal?: AbortSignal
 }
 
 /** Where threads are kept. A backend that keeps them itself needs only `load`. */
@@ -66,7 +83,8 @@ export interface ThreadStorage {
   save?(threadId: string, thread: SavedThread, context: StorageContext): unknown
   /**
    * Takes the sole right to change a thread, and gives the function that hands it back. A thread holds it from a
-   * command until all is saved, and loads again each time it gets it.
+   * command until all is saved. It loads again each time it gets it, which costs nothing if `load` gives the very
+   * object that it last gave or was given.
    */
   lock?(threadId: string, context: StorageContext): Promise<() => void>
   /** Calls `onChange` when someone else has saved the thread, until the returned function is called. */

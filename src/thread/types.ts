@@ -244,6 +244,4 @@ export interface Thread<State = JsonObject, Result = unknown> {
   addContext: (entry: Context | (() => Context | undefined)) => () => void
   /** Shows `listener` the thread's raw traffic until the returned function is called. */
   inspect: (listener: (traffic: Traffic) => void) => () => void
-  /** Ends all of the thread's work. A run that was saved and can be rejoined goes on at the server. */
-  release: () => void
 }

@@ -1,0 +1,22 @@
+export { ThreadProvider, useThreadInstance, type ThreadProviderProps } from './context.js'
+export {
+  useAgentContext,
+  useAgentRun,
+  useAgentState,
+  useMessage,
+  useRun,
+  useThread,
+  useTool,
+  useToolCall,
+} from './hooks.js'
+export type { AgentRunOptions } from './use-own-thread.js'
+export type { AgentRun } from './use-snapshot.js'
+export { groupTurns, turnText, type Turn, type TurnPart } from './turns.js'
+export {
+  useComposer,
+  type ComposerAttachments,
+  type ComposerOptions,
+  type ComposerState,
+  type DraftAttachment,
+} from './use-composer.js'
+export { useTurnInfo, useTurns, type TurnInfo } from './use-turns.js'

@@ -1,0 +1,72 @@
+'use client'
+import { useEffect, useInsertionEffect, useState } from 'react'
+import type { JsonObject } from '../json/value.js'
+import { createThread } from '../thread/create-thread.js'
+import type { Thread, ThreadOptions } from '../thread/types.js'
+import { httpTransport, type HttpOptions } from '../transport/http.js'
+
+/** A thread's options, with one of `url`, `transport` or `thread`. */
+export interface AgentRunOptions<State = JsonObject, Result = unknown>
+  extends Partial<ThreadOptions<State, Result>>, Partial<HttpOptions> {
+  /** A thread that the app made. It keeps running when the component unmounts. */
+  thread?: Thread<State, Result>
+}
+
+/** A thread, and the means to keep its options as fresh as the last render. */
+interface Binding<State, Result> {
+  thread: Thread<State, Result>
+  update(options: AgentRunOptions<State, Result>): void
+  /** How many mounted components use it. */
+  mounts: number
+}
+
+function bind<State, Result>(first: AgentRunOptions<State, Result>): Binding<State, Result> {
+  // One object for the thread's life, so that a request that goes again after a 401 sees the new headers.
+  const latest = { ...first }
+  const http = httpTransport(latest as HttpOptions)
+  const threadOptions = () => {
+    const transport = latest.transport ?? (latest.url === undefined ? undefined : http)
+    const { transport: _, ...rest } = latest
+    return transport ? { ...rest, transport } : rest
+  }
+  if (!first.thread && !first.transport && first.url === undefined) {
+    throw new TypeError('Pass a url, a transport or a thread.')
+  }
+  const thread = first.thread ?? createThread(threadOptions() as ThreadOptions<State, Result>)
+  return {
+    thread,
+    mounts: 0,
+    update(options) {
+      for (const key of Object.keys(latest)) latest[key as keyof typeof latest] = undefined
+      Object.assign(latest, options)
+      thread.setOptions(threadOptions())
+    },
+  }
+}
+
+/** The thread for these options: the one passed in, or one made for this component and stopped when it unmounts. */
+export function useOwnThread<State, Result>(options: AgentRunOptions<State, Result>): Thread<State, Result> {
+  const { thread: given, threadId, scope } = options
+  const create = () => ({ given, threadId, scope, binding: bind(options) })
+  let [held, setHeld] = useState(create)
+  // An app that learns the id from the first run and passes it back has not switched threads.
+  const sameId = threadId === held.threadId || threadId === held.binding.thread.getSnapshot().threadId
+  if (given !== held.given || scope !== held.scope || (!given && !sameId)) setHeld((held = create()))
+  else if (threadId !== held.threadId) setHeld({ ...held, threadId })
+  const { binding } = held
+
+  // Before any other effect, which may send.
+  useInsertionEffect(() => binding.update(options))
+
+  useEffect(() => retain(binding, !given), [binding, given])
+  return binding.thread
+}
+
+function retain(binding: { mounts: number; thread: { stop(): void } }, owned: boolean) {
+  binding.mounts++
+  return () => {
+    binding.mounts--
+    // StrictMode's trial unmount is followed by a mount in the same tick.
+    if (owned) queueMicrotask(() => binding.mounts === 0 && binding.thread.stop())
+  }
+}

@@ -1,0 +1,45 @@
+const FRAME_MS = 16
+/** A hidden tab gets no frames. */
+const NO_FRAME_MS = 100
+
+/** Calls the app's code, whose failure must not break the thread. */
+export function guard(callback: () => unknown): void {
+  try {
+    const result = callback()
+    if (result instanceof Promise) result.catch(console.error)
+  } catch (error) {
+    console.error(error)
+  }
+}
+
+/** Holds the published snapshot, and tells subscribers when one of its fields changes. */
+export class Publisher<Snapshot extends object> {
+  snapshot: Snapshot
+  readonly listeners = new Set<() => void>()
+  private timer: ReturnType<typeof setTimeout> | undefined
+  private frame: number | undefined
+
+  constructor(private readonly build: () => Snapshot) {
+    this.snapshot = build()
+  }
+
+  readonly now = (): void => {
+    clearTimeout(this.timer)
+    if (this.frame !== undefined) cancelAnimationFrame(this.frame)
+    this.timer = this.frame = undefined
+    const next = this.build()
+    if (Object.entries(next).every(([key, value]) => Object.is(value, this.snapshot[key as keyof Snapshot])))
+      return
+    this.snapshot = next
+    // A copy, since a listener may subscribe another.
+    for (const listener of Array.from(this.listeners)) guard(listener)
+  }
+
+  /** Publishes with the next frame. */
+  readonly soon = (): void => {
+    if (this.timer !== undefined) return
+    const hasFrames = typeof requestAnimationFrame === 'function'
+    if (hasFrames) this.frame = requestAnimationFrame(this.now)
+    this.timer = setTimeout(this.now, hasFrames ? NO_FRAME_MS : FRAME_MS)
+  }
+}
