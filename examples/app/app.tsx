@@ -1,0 +1,61 @@
+import { useEffect, useState } from 'react'
+import { defineTool } from 'runwire'
+import { withSurfaces } from 'runwire/a2ui/thread'
+import { ThreadProvider, useAgentRun } from 'runwire/react'
+import { Chat } from 'runwire/ui'
+import { z } from 'zod'
+import { EmbeddedSurface } from './a2ui/embedded-surface.js'
+import { PackingList } from './packing-list.js'
+import { initialState, type TripState } from './state.js'
+import { weatherCard } from './weather-card.js'
+
+const SUGGESTIONS = [
+  'Plan a weekend in Lisbon',
+  'What should I pack?',
+  'Email me the list',
+  'Book a table',
+  'Switch to dark mode',
+]
+
+const surfaces = withSurfaces()
+
+/** The host of `AGENT_URL`, if that is set. */
+const ownAgent: string | undefined = import.meta.env.AGENT_HOST
+
+export function App() {
+  const [dark, setDark] = useState(() => matchMedia('(prefers-color-scheme: dark)').matches)
+  useEffect(() => void document.documentElement.classList.toggle('dark', dark), [dark])
+
+  // A frontend tool: the agent calls it, and it runs here in the page.
+  const setTheme = defineTool({
+    name: 'set_theme',
+    description: 'Switches the page between light and dark.',
+    parameters: z.object({ theme: z.enum(['light', 'dark']) }),
+    execute: ({ theme }) => setDark(theme === 'dark'),
+  })
+
+  const { thread, reset } = useAgentRun<TripState>({ url: '/api/agent', initialState, tools: [setTheme] })
+
+  return (
+    <ThreadProvider thread={thread}>
+      <header>
+        <h1>Runwire</h1>
+        <p>{ownAgent ? `Agent at ${ownAgent}` : 'Scripted agent, no model'}</p>
+        <button type="button" className="rw-button" onClick={reset}>
+          Start over
+        </button>
+      </header>
+      <main>
+        <h2 className="rw-hidden">Chat</h2>
+        <Chat suggestions={SUGGESTIONS} toolRenderers={[weatherCard]} a2ui={surfaces} />
+      </main>
+      <aside>
+        <PackingList />
+        <details>
+          <summary>An A2UI surface with no agent</summary>
+          <EmbeddedSurface />
+        </details>
+      </aside>
+    </ThreadProvider>
+  )
+}
