@@ -1,0 +1,76 @@
+import { isObject, member, parseJson } from '../json/value.js'
+import { AgentError } from '../protocol/error.js'
+import { asObject, asText } from './dialect.js'
+
+const RETRIED_STATUSES = [408, 429, 500, 502, 503, 504, 529]
+
+const STATUS_OF_TYPE = {
+  invalid_request_error: 400,
+  rate_limit_error: 429,
+  rate_limit_exceeded: 429,
+  api_error: 500,
+  server_error: 500,
+  timeout_error: 504,
+  overloaded_error: 529,
+}
+
+/** The error inside a body or a chunk, which hosts nest in several ways. */
+function findError(payload: unknown) {
+  const outer = asObject(Array.isArray(payload) ? payload[0] : payload)
+  const error = isObject(outer.error) ? outer.error : outer
+  return { error, reason: asText(error.message) || asText(error.error) || asText(error.detail) }
+}
+
+function hintFor({ status, type }: Response): string {
+  if (type === 'opaqueredirect' || (status >= 300 && status < 400))
+    return ' Redirects are not followed, since one could carry the key away. Set baseUrl to the final address.'
+  return status === 404 ? ' Check the name of the model, and baseUrl, which usually ends in /v1.' : ''
+}
+
+export function statusError(response: Response, text: string): AgentError {
+  const { status, headers } = response
+  const payload = parseJson(text)
+  const { error, reason } = findError(payload)
+  // Written again, so that a key is in the form that `redact` looks for, however the server escaped it.
+  const body = payload === undefined ? text.trim() : JSON.stringify(payload)
+  const advice = status >= 400 ? headers.get('x-should-retry') : null
+  const retryable = advice
+    ? advice === 'true'
+    : RETRIED_STATUSES.includes(status) && error.code !== 'insufficient_quota'
+  const requestId = headers.get('x-request-id') ?? headers.get('request-id')
+  const what = `${status || 'with a redirect'}${requestId ? ` (request ${requestId})` : ''}`
+  const message = `The model answered ${what}: ${reason || body || '(empty body)'}${hintFor(response)}`
+  return new AgentError('http', message, { status, body, retryable })
+}
+
+/** A failure that the server reports inside a 200 response. */
+export function streamError(chunk: unknown): AgentError {
+  const { error, reason } = findError(chunk)
+  const code = Number(error.code)
+  const named = member(STATUS_OF_TYPE, asText(error.code)) ?? member(STATUS_OF_TYPE, asText(error.type))
+  const status = code >= 400 && code < 600 ? code : (named as number | undefined)
+  const body = typeof chunk === 'string' ? chunk : JSON.stringify(chunk)
+  const retryable = RETRIED_STATUSES.includes(status ?? 0)
+  return new AgentError('http', `The model failed: ${reason || body}`, { status, body, retryable })
+}
+
+/** A 200 response that held no reply. `head` is the start of its body. */
+export function emptyError(status: number, head: string): AgentError {
+  const body = head.trim()
+  const message = /^(data:|event:|:|$)/.test(body)
+    ? 'The model sent an empty reply. The conversation may be longer than its context window.'
+    : `The model answered ${status} with no event stream: ${findError(parseJson(body)).reason || body}`
+  return new AgentError('http', message, { status, body, retryable: false })
+}
+
+const MESSAGE_CHARS = 1000
+
+/** A copy of `error` without `secrets`, which servers echo, and without its cause, which may hold the request. */
+export function redact(error: AgentError, secrets: readonly string[]): AgentError {
+  const hide = (text: string) => secrets.reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text)
+  const { code, status, retryable, body, cause } = error
+  // Node's fetch says only "fetch failed", and keeps ECONNREFUSED and the like one level down.
+  const detail = cause instanceof Error ? asText(asObject(cause.cause).code) : ''
+  const message = hide(detail ? `${error.message} (${detail})` : error.message).slice(0, MESSAGE_CHARS)
+  return new AgentError(code, message, { status, retryable, body: body && hide(body) })
+}
