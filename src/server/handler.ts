@@ -1,18 +1,21 @@
 import type { JsonObject } from '../json/value.js'
 import type { AgentCapabilities } from '../protocol/types.js'
+import { RUN_TOKEN } from '../transport/rejoin.js'
 import { withCors, type CorsOptions } from './cors.js'
 import { startRun } from './driver.js'
 import { reportError } from './errors.js'
 import { negotiate, type ServerCodec } from './format.js'
 import { Outbox } from './outbox.js'
 import { Refusal } from './refusal.js'
+import { serveLoggedRuns, type RejoinOptions } from './logged-runs.js'
 import { readInput, type RequestLimits } from './request.js'
-import { streamResponse } from './stream.js'
+import { streamResponse, type StreamOptions } from './stream.js'
 import type { Agent, RunOptions } from './types.js'
 
 type Verdict<User> = User | Response | false | null | undefined
 
-export interface HandlerOptions<State = JsonObject, User = unknown> extends RunOptions<State>, RequestLimits {
+export interface HandlerOptions<State = JsonObject, User = unknown>
+  extends RunOptions<State>, RequestLimits, StreamOptions, RejoinOptions<User> {
   /**
    * Called for every request, before its body is read. Give the user, which becomes `run.user`; or refuse, with
    * nothing for a 401 or with a `Response` of your own.
@@ -24,8 +27,6 @@ export interface HandlerOptions<State = JsonObject, User = unknown> extends RunO
   codec?: ServerCodec
   /** Lets pages of other origins call the agent. Without it, no CORS header is sent. */
   cors?: CorsOptions
-  /** The longest silence on a stream. The default is 15 seconds, and 0 sends no heartbeats. */
-  heartbeatMs?: number
 }
 
 /**
@@ -39,12 +40,16 @@ export function createHandler<State = JsonObject, User = unknown>(
   options: HandlerOptions<State, User> = {},
 ): (request: Request) => Promise<Response> {
   const { authorize, capabilities, codec, cors, heartbeatMs } = options
-  const methods = ['POST', ...(capabilities ? ['GET'] : [])]
+  const logged = options.runLog && serveLoggedRuns(agent, options.runLog, options)
+  const methods = logged ? ['POST', 'GET', 'DELETE'] : capabilities ? ['POST', 'GET'] : ['POST']
   const allow = methods.join(', ')
 
   async function post(request: Request, user: User) {
     const format = negotiate(request, codec)
     const input = await readInput(request, options)
+    // A client that left during `authorize` never learns of the run, so could not stop it.
+    if (request.signal.aborted) throw new Refusal(400, 'DISCONNECTED', 'The client has gone.')
+    if (logged) return logged.start(request, format, input, user)
     const outbox = new Outbox(
       (event) => format.frame(event),
       (frame) => frame.length,
@@ -64,8 +69,12 @@ export function createHandler<State = JsonObject, User = unknown>(
     if (authorize && !verdict) throw new Refusal(401, 'UNAUTHORIZED', 'The request is not authorised.')
     const user = verdict as User
     if (request.method === 'POST') return post(request, user)
+    if (logged && request.method === 'DELETE') return logged.stop(request, user)
+    if (logged && (request.headers.has(RUN_TOKEN) || !capabilities)) {
+      return logged.rejoin(request, negotiate(request, codec), user)
+    }
     const declared = typeof capabilities === 'function' ? await capabilities(user) : capabilities
-    return Response.json(declared, { headers: { 'cache-control': 'private, no-cache' } })
+    return Response.json(declared, { headers: { 'cache-control': 'no-store' } })
   }
 
   const handle = (request: Request) =>

@@ -3,12 +3,14 @@ import type { AgentEvent } from '../protocol/types.js'
 import type { Wire } from './run.js'
 
 const HIGH_WATER_BYTES = 16 * 2 ** 10
+export const MAX_BYTES = 64 * 2 ** 20
 const ROOM = /* @__PURE__ */ Promise.resolve()
 
 /** The queue between an agent and its one reader, who takes all that is waiting at once. */
 export class Outbox<Item> implements Wire {
   private items: Item[] = []
   private bytes = 0
+  private bytesEver = 0
   private closed = false
   private wakeReader: (() => void) | undefined
   private wakeWriters: (() => void) | undefined
@@ -17,20 +19,26 @@ export class Outbox<Item> implements Wire {
   constructor(
     private readonly encode: (event: AgentEvent) => Item,
     private readonly sizeOf: (item: Item) => number,
-    private readonly maxBytes = 64 * 2 ** 20,
+    private readonly maxBufferBytes = MAX_BYTES,
+    private readonly maxRunBytes = Infinity,
   ) {}
 
   write(event: AgentEvent): void {
     const item = this.encode(event)
     this.items.push(item)
-    this.bytes += this.sizeOf(item)
+    const size = this.sizeOf(item)
+    this.bytes += size
+    this.bytesEver += size
     this.wakeReader?.()
   }
 
-  /** The error, if writers have run far ahead without waiting for `room`. */
   overLimit(): AgentError | undefined {
-    if (this.bytes <= this.maxBytes) return undefined
-    const message = `Over ${this.maxBytes} bytes wait for a slow reader. Await each write, or raise maxBufferBytes.`
+    const { maxBufferBytes, maxRunBytes } = this
+    if (this.bytesEver > maxRunBytes) {
+      return new AgentError('limit', `The run is over ${maxRunBytes} bytes. Send less, or raise maxRunBytes.`)
+    }
+    if (this.bytes <= maxBufferBytes) return undefined
+    const message = `Over ${maxBufferBytes} bytes wait for a slow reader. Await each write, or raise maxBufferBytes.`
     return new AgentError('limit', message)
   }
 

@@ -5,6 +5,7 @@ import { runInput } from '../protocol/message-shapes.js'
 import type { RunAgentInput } from '../protocol/types.js'
 import { MAX_FRAME_BYTES } from '../sse/decoder.js'
 import { mediaTypeOf } from '../transport/response.js'
+import { concatBytes } from './bytes.js'
 import { createWarner } from './errors.js'
 import { Refusal } from './refusal.js'
 import type { RunOptions } from './types.js'
@@ -23,34 +24,32 @@ function checkMediaType({ headers }: Request) {
   throw new Refusal(415, 'UNSUPPORTED_MEDIA_TYPE', 'Send the run input with Content-Type: application/json.')
 }
 
-async function readText(request: Request, maxBytes: number): Promise<string> {
-  const tooLarge = () =>
-    new Refusal(
-      413,
-      'PAYLOAD_TOO_LARGE',
-      `The request is over ${maxBytes} bytes. Send less or raise maxBodyBytes.`,
-    )
-  if (Number(request.headers.get('content-length')) > maxBytes) throw tooLarge()
-  const reader = request.body?.getReader()
-  const utf8 = new TextDecoder('utf-8', { fatal: true })
-  let text = ''
-  for (let size = 0; ;) {
-    const bytes = (await reader?.read())?.value
-    if (!bytes) return text + utf8.decode()
-    // Not cancelled, since on Node that destroys the socket before the refusal is out.
-    if ((size += bytes.length) > maxBytes) throw tooLarge()
-    text += utf8.decode(bytes, { stream: true })
+async function readBytes(request: Request, maxBytes: number): Promise<Uint8Array> {
+  const parts: Uint8Array[] = []
+  let fits = !(Number(request.headers.get('content-length')) > maxBytes)
+  try {
+    // Never cancelled, since on Node that destroys the socket before the refusal is out.
+    const reader = fits ? request.body?.getReader() : undefined
+    for (let size = 0; fits; fits = size <= maxBytes) {
+      const part = (await reader?.read())?.value
+      if (!part) return concatBytes(parts)
+      parts.push(part)
+      size += part.length
+    }
+  } catch (error) {
+    const message = `The body cannot be read (${messageOf(error)}). Mount the handler before any body parser.`
+    throw new Refusal(400, 'UNREADABLE_BODY', message)
   }
+  const message = `The request is over ${maxBytes} bytes. Send less or raise maxBodyBytes.`
+  throw new Refusal(413, 'PAYLOAD_TOO_LARGE', message)
 }
 
-async function readJson(request: Request, maxBytes: number): Promise<unknown> {
+function parseBody(bytes: Uint8Array): unknown {
   try {
-    const text = await readText(request, maxBytes)
-    if (text) return JSON.parse(text)
-    throw new Error('it is empty, or a body parser has already read it')
+    return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes))
   } catch (error) {
-    if (error instanceof Refusal) throw error
-    throw new Refusal(400, 'INVALID_JSON', `The body is not JSON in UTF-8: ${messageOf(error)}`)
+    const problem = bytes.length === 0 ? 'empty' : `not JSON in UTF-8: ${messageOf(error)}`
+    throw new Refusal(400, 'INVALID_JSON', `The body is ${problem}. Send a run input.`)
   }
 }
 
@@ -60,7 +59,7 @@ export async function readInput(
   options: RequestLimits & Pick<RunOptions, 'onWarning'>,
 ): Promise<RunAgentInput> {
   checkMediaType(request)
-  const body = await readJson(request, options.maxBodyBytes ?? MAX_FRAME_BYTES)
+  const body = parseBody(await readBytes(request, options.maxBodyBytes ?? MAX_FRAME_BYTES))
   const slips = new Slips(true, createWarner(options))
   slips.eventType = 'The run input'
   let input: RunAgentInput

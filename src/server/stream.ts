@@ -1,8 +1,13 @@
 import type { Format } from './format.js'
 
+export interface StreamOptions {
+  /** The longest silence on a stream. The default is 15 seconds, and 0 sends no heartbeats. */
+  heartbeatMs?: number
+}
+
 /** The frames of one response. */
 export interface FrameSource {
-  /** Waits for the next frames. `done` comes with the last ones, so that no heartbeat can follow them. */
+  /** Waits for the next frames; none gives a heartbeat. `done` comes with the last ones, so that no heartbeat can follow them. */
   next(): Promise<{ frames: { length: number }[]; done: boolean }>
   /** The client has gone. */
   cancel(): void
@@ -14,6 +19,7 @@ export function streamResponse(request: Request, format: Format, source: FrameSo
   /** Whether the client has been waiting since before the last tick, since a later moment, or not at all. */
   let waiting: 'long' | 'briefly' | undefined
   let over = false
+  let cancelled = false
 
   function finish() {
     over = true
@@ -33,7 +39,6 @@ export function streamResponse(request: Request, format: Format, source: FrameSo
     waiting &&= waiting === 'long' ? 'briefly' : 'long'
   }
 
-  let cancelled = false
   const body = new ReadableStream<Uint8Array>(
     {
       async pull(controller) {

@@ -1,70 +1,111 @@
-import type { Transport } from '../protocol/transport.js'
+import { member } from '../json/value.js'
+import { AgentError, messageOf } from '../protocol/error.js'
+import { isStop, type Transport } from '../protocol/transport.js'
 import { Exchange } from '../sse/exchange.js'
-import { SSE, decodeResponse, httpError, type Codec } from './response.js'
+import { RUN_TOKEN, backOff, mayPass } from './rejoin.js'
+import { request, type RequestOptions } from './request.js'
+import { decodeResponse } from './response.js'
 
-export interface HttpOptions {
-  url: string | URL
-  /** Headers, or a function that is asked for them before each request. */
-  headers?: HeadersInit | (() => HeadersInit | undefined | Promise<HeadersInit | undefined>)
-  credentials?: RequestCredentials
-  fetch?: (url: string, init: RequestInit) => Promise<Response>
-  /** Called on a 401 to renew a token. The request then goes once more, unless this gives `false`. */
-  onUnauthorized?: (response: Response) => unknown
+export interface HttpOptions extends RequestOptions {
   /** How long the agent may be silent, heartbeats counted. The default is 5 minutes. */
   idleTimeoutMs?: number
   /** The size of the largest event. The default is 32 MiB. */
   maxFrameBytes?: number
-  /** A binary format to offer beside SSE. */
-  codec?: Codec
+  /** How long to keep trying to rejoin a run, on a server that has a run log. The default is 1 minute. */
+  reconnectTimeoutMs?: number
 }
 
-/** Posts each run to an AG-UI endpoint and reads its event stream. */
-export function httpTransport(options: HttpOptions): Transport {
-  return async function* (input, { signal, report }) {
-    const {
-      url,
-      credentials,
-      codec,
-      onUnauthorized,
-      idleTimeoutMs = 300_000,
-      fetch = globalThis.fetch,
-    } = options
-    const body = JSON.stringify(input)
-    const exchange = new Exchange(signal, idleTimeoutMs)
+/** How long Stop waits for a response's headers, since only they can say how to stop a rejoinable run. */
+const HEADERS_WAIT_MS = 1000
+/** A connection that lasts this long was sound, even if the agent had nothing to say. */
+const SOUND_MS = 5000
+const STOP_TRIES = 6
 
-    async function post() {
-      const headers = await exchange.wait(
-        'Could not get the headers',
-        async () =>
-          new Headers(typeof options.headers === 'function' ? await options.headers() : options.headers),
+const lost = (cause: unknown) =>
+  new AgentError('truncated', `Could not rejoin the run: ${messageOf(cause)}`, { cause })
+
+/** Asks the server to end a run. If that never gets through, the server ends it for want of a reader. */
+async function stopRun(options: HttpOptions, token: string) {
+  for (let tries = 0; tries < STOP_TRIES; await backOff(tries++)) {
+    const exchange = new Exchange(undefined, SOUND_MS)
+    const init = { method: 'DELETE', headers: { [RUN_TOKEN]: token }, keepalive: true }
+    const again = await request(options, exchange, init).then(() => false, mayPass)
+    exchange.close()
+    if (!again) return
+  }
+}
+
+/** Posts each run to an AG-UI endpoint and reads its event stream. If the server allows, it rejoins after a cut. */
+export function httpTransport(options: HttpOptions): Transport {
+  return async function* (input, { signal, report, cursor: token }) {
+    const { idleTimeoutMs = 300_000, reconnectTimeoutMs = 60_000 } = options
+    /** A run log numbers its events from 1, so this is also the last one's id, in any format. */
+    let count = 0
+    let ended = false
+    let tries = 0
+    let giveUpAt = 0
+
+    function stop() {
+      if (token && !ended && isStop(signal)) void stopRun(options, token)
+    }
+    if (signal.aborted) stop()
+    signal.addEventListener('abort', stop)
+
+    async function post(exchange: Exchange) {
+      const link = new AbortController()
+      const cut = () => link.abort(exchange.signal.reason)
+      let answered = false
+      exchange.signal.addEventListener('abort', () =>
+        isStop(signal) && !answered ? setTimeout(cut, HEADERS_WAIT_MS) : cut(),
       )
-      if (!headers.has('content-type')) headers.set('content-type', 'application/json')
-      if (!headers.has('accept')) headers.set('accept', codec ? `${codec.mediaType}, ${SSE};q=0.9` : SSE)
-      const init = {
-        method: 'POST',
-        headers: Object.fromEntries(headers),
-        body,
-        credentials,
-        signal: exchange.signal,
-      }
-      return exchange.wait('Could not reach the agent', () => fetch(String(url), init))
+      const init = { method: 'POST', body: JSON.stringify(input), signal: link.signal }
+      const response = await request(options, exchange, init, ({ ok, headers }) => {
+        answered = ok
+        token = (ok && headers.get(RUN_TOKEN)) || undefined
+        if (!signal.aborted) return
+        stop()
+        cut()
+      })
+      if (token) report({ type: 'cursor', cursor: token })
+      return response
     }
 
-    try {
-      let response = await post()
-      if (response.status === 401 && onUnauthorized) {
-        const refusal = httpError(response, await exchange.excerpt(response.clone()))
-        const renewed = await Promise.resolve()
-          .then(() => onUnauthorized(response))
-          .catch((cause: unknown) => Promise.reject(Object.assign(refusal, { cause })))
-        if (renewed === false) throw refusal
-        response = await post()
+    for (;;) {
+      const exchange = new Exchange(signal, idleTimeoutMs)
+      let openedAt = Infinity
+      let cause: unknown = 'the stream ended early'
+      try {
+        const response = await (token
+          ? request(options, exchange, { headers: { [RUN_TOKEN]: token, 'last-event-id': `${count}` } })
+          : post(exchange))
+        openedAt = Date.now()
+        report({ type: 'connection', state: 'open' })
+        for await (const events of exchange.read(response, (emit) =>
+          decodeResponse(response, emit, options, report),
+        )) {
+          count += events.length
+          tries = 0
+          const type = member(events.at(-1), 'type')
+          ended = type === 'RUN_FINISHED' || type === 'RUN_ERROR'
+          yield events
+        }
+      } catch (error) {
+        if (!token || signal.aborted) throw error
+        cause = error
+        if (member(error, 'status') === 404) throw lost(error)
+        if (!ended && !mayPass(error)) throw error
+      } finally {
+        exchange.close()
       }
-      if (!response.ok) throw httpError(response, await exchange.excerpt(response))
-      report({ type: 'connection', state: 'open' })
-      yield* exchange.read(response, (emit) => decodeResponse(response, emit, options, report))
-    } finally {
-      exchange.close()
+      if (!token || ended) return
+
+      const now = Date.now()
+      // A connection that timed out lasted, but was not sound.
+      if (now - openedAt > SOUND_MS && !exchange.signal.aborted) tries = 0
+      if (tries === 0) giveUpAt = now + reconnectTimeoutMs
+      if (now >= giveUpAt) throw lost(cause)
+      report({ type: 'connection', state: 'reconnecting' })
+      await backOff(tries++, signal)
     }
   }
 }

@@ -1,0 +1,2 @@
+export { jsonSchema, type TypeName } from './json-schema.js'
+export { openApi, type OpenApiOptions } from './openapi.js'

@@ -1,0 +1,52 @@
+import type { Redis } from 'ioredis'
+import { noop } from '../errors.js'
+
+type Listener = (message: string) => void
+
+/**
+ * Shares one subscribing connection among all the runs and readers of a process. Messages only save waiting:
+ * whoever listens also looks at Redis on a timer, so one that is lost costs time and nothing else.
+ */
+export class Channels {
+  private readonly listeners = new Map<string, Set<Listener>>()
+  private connection: Redis | undefined
+
+  constructor(private readonly redis: Redis) {}
+
+  /** `listener` also hears `subscribed`, since it may have missed messages until then. Gives the way to stop. */
+  listen(channel: string, listener: Listener): () => void {
+    const connection = (this.connection ??= this.connect())
+    let listeners = this.listeners.get(channel)
+    if (!listeners) {
+      this.listeners.set(channel, (listeners = new Set()))
+      connection.subscribe(channel).then(() => this.tell(channel, 'subscribed'), noop)
+    }
+    listeners.add(listener)
+    return () => {
+      if (!listeners.delete(listener) || listeners.size > 0) return
+      this.listeners.delete(channel)
+      connection.unsubscribe(channel).catch(noop)
+    }
+  }
+
+  readonly close = (): void => {
+    this.redis.off('end', this.close)
+    this.connection?.disconnect()
+    this.connection = undefined
+  }
+
+  private tell(channel: string, message: string) {
+    for (const listener of this.listeners.get(channel) ?? []) listener(message)
+  }
+
+  private connect(): Redis {
+    this.redis.once('end', this.close)
+    return (
+      this.redis
+        .duplicate({ enableOfflineQueue: true, maxRetriesPerRequest: null })
+        .on('message', (channel: string, message: string) => this.tell(channel, message))
+        // The app's own connection reports the same outage.
+        .on('error', noop)
+    )
+  }
+}
