@@ -131,3 +131,6 @@ export const result = (toolCallId, content) => ({
   toolCallId,
   content,
 })
+
+/** The name and arguments of each call of a turn. */
+export const brief = ({ toolCalls }) => toolCalls.map(({ name, args }) => [name, args])

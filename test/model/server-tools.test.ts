@@ -65,13 +65,14 @@ describe('server tools', () => {
       toolBlock('e', 'deny'),
     ]
     const replies = [message(blocks, 'tool_use'), message([textBlock('Sorry')])]
-    const { thread, results, sent } = await chat(replies, { tools, onToolError }, { model: ANTHROPIC })
+    const { thread, now, results, sent } = await chat(replies, { tools, onToolError }, { model: ANTHROPIC })
     await thread.sendMessage('Hi')
     const errors = [/no tool named "ghost"/, /invalid.*\/n/, /not one whole JSON/, /db-7 refused/, /No stock/]
     expect(sent()[2].content).toMatchObject(
       errors.map((why) => ({ is_error: true, content: expect.stringMatching(why) })),
     )
     expect(results().slice(3)).toEqual(['Error: The tool failed.', 'Error: No stock'])
+    expect([...now().toolCalls.values()].map((call) => call.status)).toEqual(Array(5).fill('error'))
     expect(onToolError).toHaveBeenCalledWith(accident, { toolCallId: 'd', name: 'crash', args: {} })
     expect(strict.execute).not.toHaveBeenCalled()
     await thread.sendMessage('Again')
