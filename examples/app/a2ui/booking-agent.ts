@@ -55,7 +55,7 @@ const confirmation: ComponentMessage[] = [
 ]
 
 /** The booking that a run carries, if a press of the form's button started it. */
-export function bookingAction(run: RunContext): Action | undefined {
+export function bookingAction(run: RunContext) {
   const props = run.input.forwardedProps as { a2uiAction?: { userAction?: Action } } | undefined
   const action = props?.a2uiAction?.userAction
   return action?.name === 'book_table' ? action : undefined

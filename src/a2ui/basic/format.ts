@@ -26,7 +26,8 @@ export function formatNumber(args: JsonObject, locale: string, more?: Intl.Numbe
     ...more,
     minimumFractionDigits: digits,
     maximumFractionDigits: digits,
-    useGrouping: toBoolean(args.grouping ?? true),
+    // `true` would overrule a locale that does not group four digits.
+    useGrouping: toBoolean(args.grouping ?? true) && undefined,
   }).format(value)
 }
 

@@ -101,12 +101,13 @@ export function catalogSchema(
     return oneOf.length > 0 ? { oneOf } : { not: {} }
   }
   const functions = map(catalog.functions, (each) => functionSchema(each, version, inline))
+  const theme = isV1(version) ? undefined : { type: 'object' }
   const schema = {
     catalogId: catalog.id,
     ...(isV1(version) && { protocolVersion: '1.0', instructions: catalog.instructions }),
     components: map(catalog.components, (each) => componentSchema(each, version)),
     functions: inline && !isV1(version) ? Object.values(functions) : functions,
-    $defs: inline ? undefined : { anyComponent: anyOf('components'), anyFunction: anyOf('functions') },
+    $defs: inline ? undefined : { anyComponent: anyOf('components'), anyFunction: anyOf('functions'), theme },
   }
   // Through JSON, which drops the keywords that do not apply.
   return JSON.parse(JSON.stringify(schema)) as JsonSchema

@@ -71,7 +71,9 @@ export function readComponent(source: ComponentSource, options: ReadOptions): Co
       ? `${quote(raw.component)} is not one of: ${Object.keys(catalog.components).join(', ')}.`
       : `The catalog ${quote(catalogId)} is unknown. Use ${options.catalogs.map((each) => each.id).join(' or ')}.`
     report('unknown_component', `${at}.component`, advice)
-    return failed()
+    return failed(
+      catalog ? `There is no component ${quote(raw.component)}.` : `There is no catalog ${quote(catalogId)}.`,
+    )
   }
 
   const reader = new ValueReader(version, { ...options, report })

@@ -17,6 +17,8 @@ export interface ViewProps<Definition extends ComponentDefinition = ComponentDef
   edited: boolean
   /** Whether its action is still being handled. */
   pending: boolean
+  /** The name of the component that holds this one. */
+  parent: string | undefined
   /** Spread on the outermost element: the id, `weight`, and whether it is live or hidden. */
   root: {
     'data-a2ui-id': string

@@ -48,6 +48,7 @@ const NodeView = /* @__PURE__ */ memo(function NodeView({ node }: { node: Surfac
       valid={valid}
       edited={edited}
       pending={pending}
+      parent={node.parent?.component?.definition?.name}
       root={root}
       aria={aria}
     />

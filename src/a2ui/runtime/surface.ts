@@ -107,6 +107,7 @@ export class LiveSurface {
   disclose(keys: readonly string[]): unknown {
     const value = this.data.get(keys)
     this.tell(keys, value)
+    this.restating = false
     return value
   }
 

@@ -11,6 +11,13 @@ const FULL = Symbol('full')
 /** How many times the node limit one update may build and throw away, so that many bombs cost little more than one. */
 const MAX_ATTEMPTS = 3
 
+const haveSameChildren = (before: SurfaceNode['slots'], after: SurfaceNode['slots']) =>
+  before?.size === after?.size &&
+  [...(before ?? [])].every(([link, children]) => {
+    const others = after!.get(link)
+    return others?.length === children.length && children.every((child, at) => child === others[at])
+  })
+
 /**
  * The instances of a surface's components. It is kept outside any renderer, so that cycles and limits are
  * found before anything is drawn, and an update touches only the nodes that it changes.
@@ -47,8 +54,10 @@ export class Tree {
   update(): void {
     this.built = 0
     for (const node of this.dirty) {
+      const { component, failure, slots } = node
       this.grow(node, true)
-      node.reset()
+      if (component !== node.component || failure !== node.failure || !haveSameChildren(slots, node.slots))
+        node.reset()
     }
     this.dirty.clear()
   }

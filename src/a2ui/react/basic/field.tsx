@@ -1,30 +1,34 @@
 'use client'
 import { useId } from 'react'
 import type { ViewProps } from '../define.js'
+import { toWords } from './named.js'
+
+type FieldProps = Omit<ViewProps, 'props' | 'set'> & { props: { label: string | undefined } }
 
 /** What every input shares: an id for its label, its ARIA state, and the messages of its failed checks. */
-export function useField({
-  checks,
-  valid,
-  edited,
-  aria,
-}: Pick<ViewProps, 'checks' | 'valid' | 'edited' | 'aria'>) {
+export function useField({ props, checks, valid, edited, root, aria }: FieldProps) {
   const id = useId()
   const failed = checks.filter(({ message }) => message)
   const describedBy = failed.length > 0 ? `${id}checks` : undefined
+  const label = aria['aria-label'] ?? (props.label ? undefined : toWords(root['data-a2ui-id']))
   return {
     id,
-    control: { 'aria-invalid': !valid || undefined, 'aria-describedby': describedBy, ...aria },
+    control: {
+      'aria-invalid': !valid || undefined,
+      'aria-describedby': describedBy,
+      ...aria,
+      'aria-label': label,
+    },
     // Until the person has typed, a failed check is a hint, and the styles do not scold.
     frame: { className: 'rw-a2ui-field', 'data-edited': edited || undefined },
     messages: describedBy && (
-      <span id={describedBy} className="rw-a2ui-checks">
+      <div id={describedBy} className="rw-a2ui-checks">
         {failed.map(({ message, severity }, index) => (
-          <span key={index} data-severity={severity}>
-            {message}{' '}
-          </span>
+          <div key={index} data-severity={severity}>
+            {message}
+          </div>
         ))}
-      </span>
+      </div>
     ),
   }
 }
