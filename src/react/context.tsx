@@ -4,7 +4,7 @@ import type { JsonObject } from '../json/value.js'
 import type { Thread } from '../thread/types.js'
 import { useOwnThread, type AgentRunOptions } from './use-own-thread.js'
 
-const ThreadContext = /* @__PURE__ */ createContext<unknown>(undefined)
+export const ThreadContext = /* @__PURE__ */ createContext<unknown>(undefined)
 
 export interface ThreadProviderProps<State = JsonObject, Result = unknown> extends AgentRunOptions<
   State,

@@ -58,6 +58,7 @@ export class Attempt {
   readonly answers: readonly OpenInterrupt[]
   private readonly undoBranch: (() => boolean) | undefined
   private readonly sentState: unknown
+  private readonly sentCount: number
   private ending: { state: unknown; undone: boolean; firstOutput: number } | undefined
 
   constructor(
@@ -80,6 +81,7 @@ export class Attempt {
     state.reset(options?.state !== undefined ? options.state : branch ? branch.state : state.value)
     this.sentState = state.value
     if (message) messages.insert(message, { runId: this.runId, state: this.sentState })
+    this.sentCount = messages.current.length
   }
 
   request(tools: readonly AnyTool[]): RunAgentInput {
@@ -118,10 +120,12 @@ export class Attempt {
     const undone = this.undoBranch?.() ?? false
     const { messages, state } = conversation
     const isEarlier = ({ id, role }: Message) => role === 'user' || messages.noteOf(id)?.runId !== runId
+    // The count as well, since some backends give every run the same id.
+    const firstOutput = Math.max(messages.current.findLastIndex(isEarlier) + 1, this.sentCount)
     this.ending = {
       state: state.agentValue,
       undone,
-      firstOutput: messages.current.findLastIndex(isEarlier) + 1,
+      firstOutput,
     }
   }
 
@@ -130,7 +134,7 @@ export class Attempt {
     const { ending, plan, answers, sentState } = this
     const now = this.parts.conversation.state.value
     const options = { ...plan.options, state: undefined }
-    if (ending?.undone) position = plan.branch!.position
+    if (ending) position = ending.undone ? plan.branch!.position : Math.max(position, ending.firstOutput)
     // If none of its output stays, neither do its changes to the state.
     const rewinds = ending && (ending.undone || position <= ending.firstOutput)
     const state = rewinds ? merge(ending.state, now, sentState, () => {}) : now

@@ -141,7 +141,9 @@ export class Calls {
       status: phase,
     }
     if (resultId === undefined) return view
-    const { content, error } = this.messages.get(resultId) as ToolMessage
+    const { content, metadata, ...result } = this.messages.get(resultId) as ToolMessage
+    // TOOL_CALL_RESULT has no field for an error, so a server marks one in its metadata.
+    const error = result.error ?? (metadata?.isError === true && typeof content === 'string' && content)
     return { ...view, result: content, ...(error ? { status: 'error', error } : { status: 'complete' }) }
   }
 

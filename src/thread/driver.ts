@@ -3,7 +3,7 @@ import { createId } from '../protocol/id.js'
 import { abortReason } from '../protocol/transport.js'
 import { Attempt, planQueued, startOfCutReply, type Plan } from './attempt.js'
 import type { Call } from './calls.js'
-import { handToApp, handToPerson } from './handover.js'
+import { handToApp, handToPerson, needsPerson } from './handover.js'
 import { nextStep, type Step } from './next-step.js'
 import type { Keeper, Parts } from './parts.js'
 import { guard } from './publisher.js'
@@ -160,8 +160,7 @@ export class Driver {
       hasNewCalls: this.newCalls.length > 0,
       followUpDue: this.followUpDue,
       atRoundLimit: this.rounds >= (options.maxToolRounds ?? 20),
-      needsPerson:
-        conversation.interrupts.unanswered.length + conversation.calls.unanswered('waiting').length > 0,
+      needsPerson: needsPerson(conversation),
       hasQueued: queue.released && queue.items.length > 0,
       movingOn: this.movingOn,
     })

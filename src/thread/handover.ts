@@ -65,3 +65,10 @@ export function handToPerson(conversation: Conversation, tools: Tools): void {
     if (asked.has(call.id) || (tool && !tool.execute)) calls.setPhase(call, 'waiting')
   }
 }
+
+/** Whether an interrupt is unanswered, or a call that no interrupt is about waits for its result. */
+export const needsPerson = ({ calls, interrupts }: Conversation): boolean =>
+  interrupts.unanswered.length > 0 ||
+  calls
+    .unanswered('waiting')
+    .some(({ id }) => !interrupts.all.some((open) => open.answer && open.toolCallId === id))

@@ -189,7 +189,7 @@ export interface ThreadOptions<State = JsonObject, Result = unknown> {
 }
 
 /** A new state, or an immer recipe that edits the present one. */
-export type StateUpdate<State> = State | ((draft: Draft<State>) => State | void)
+export type StateUpdate<State> = State | ((draft: Draft<State>) => State | void | number | string | boolean)
 
 /** What crosses the transport, as it was sent or received, for tools that inspect a thread. */
 export type Traffic =

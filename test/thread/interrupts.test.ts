@@ -1,0 +1,207 @@
+import { AgentError, defineTool } from 'runwire'
+import { describe, expect, it, vi } from 'vitest'
+import {
+  call,
+  channel,
+  expectSendable,
+  finished,
+  interrupted,
+  result,
+  run,
+  setUp,
+  started,
+} from './support.ts'
+
+const yes = { status: 'resolved', payload: { approved: true } }
+const two = interrupted(
+  [
+    { id: 'a', reason: 'approval', toolCallId: 'c' },
+    { id: 'b', reason: 'input' },
+  ],
+  call('c', 'deploy'),
+)
+
+async function waitingOn(first, ...later) {
+  const rig = setUp([first, ...later])
+  await rig.thread.sendMessage('Hi')
+  return rig
+}
+
+describe('interrupts', () => {
+  it('L11 go out in one resume when all are answered', async () => {
+    const { thread, now, requests } = await waitingOn(two, run(result('c', 'deployed')))
+    expect([now().status, now().run.outcome.type, now().toolCalls.get('c').status]).toEqual([
+      'waiting',
+      'interrupt',
+      'waiting',
+    ])
+    await thread.answer('a', yes)
+    expect([requests.length, now().interrupts.map(({ id }) => id)]).toEqual([1, ['b']])
+    await thread.answer('b', { status: 'cancelled', payload: true })
+    expect(requests[1].resume).toEqual([
+      { interruptId: 'a', ...yes },
+      { interruptId: 'b', status: 'cancelled' },
+    ])
+    expect([requests[1].parentRunId, requests[1].messages.at(-1).role]).toEqual(['r', 'assistant'])
+    await thread.sendMessage('Thanks')
+    expect([requests[2].resume, now().toolCalls.get('c').result]).toEqual([undefined, 'deployed'])
+  })
+
+  it('L11 keep their answers and cancel the rest when a message is sent', async () => {
+    const { thread, now, requests } = await waitingOn(two)
+    await thread.answer('b', { status: 'resolved', payload: 'blue' })
+    await thread.sendMessage('Do something else')
+    expect(requests[1].resume).toEqual([
+      { interruptId: 'a', status: 'cancelled' },
+      { interruptId: 'b', status: 'resolved', payload: 'blue' },
+    ])
+    expect([now().status, now().interrupts]).toEqual(['ready', []])
+    await thread.sendMessage('More')
+    expectSendable(requests[2])
+  })
+
+  it('are not cancelled by a message that was queued before they appeared', async () => {
+    const response = channel()
+    const { thread, now, requests } = setUp([response])
+    void thread.sendMessage('Hi')
+    void thread.sendMessage('Queued')
+    await response.close(interrupted([{ id: 'a', reason: 'input' }]))
+    expect([now().status, now().queue.length, requests.length]).toEqual(['waiting', 1, 1])
+    await thread.answer('a', yes)
+    await expect
+      .poll(() => requests.map(({ resume }) => resume?.[0].status))
+      .toEqual([undefined, 'resolved', undefined])
+  })
+
+  it('check a payload against responseSchema, without running its pattern natively', async () => {
+    const responseSchema = {
+      type: 'object',
+      properties: { code: { type: 'string', pattern: '^(a+)+$' } },
+      required: ['code'],
+    }
+    const { thread, now, requests } = await waitingOn(
+      interrupted([{ id: 'a', reason: 'input', responseSchema }]),
+    )
+    await expect(thread.answer('nope', yes)).rejects.toThrow('No interrupt "nope"')
+    await expect(thread.answer('a', { status: 'resolved', payload: {} })).rejects.toThrow('"code"')
+    await expect(
+      thread.answer('a', { status: 'resolved', payload: { code: `${'a'.repeat(64)}!` } }),
+    ).rejects.toThrow('/code')
+    expect(now().status).toBe('waiting')
+    void thread.answer('a', { status: 'resolved', payload: { code: 'aa' } })
+    await thread.sendMessage('Sent while the answer is checked')
+    expect(requests[1].resume[0].payload).toEqual({ code: 'aa' })
+  })
+
+  it('L10 say when they expire, and can then only be cancelled', async () => {
+    vi.useFakeTimers()
+    const expiresAt = new Date(Date.now() + 1000).toISOString()
+    const { thread, now, requests } = await waitingOn(
+      interrupted(['a', 'b'].map((id) => ({ id, reason: 'input', expiresAt }))),
+    )
+    await thread.answer('a', yes)
+    expect(now().interrupts[0].expired).toBeUndefined()
+    await vi.advanceTimersByTimeAsync(1100)
+    expect(now().interrupts[0].expired).toBe(true)
+    await expect(thread.answer('b', yes)).rejects.toThrow('expired')
+    await thread.answer('b', { status: 'cancelled' })
+    vi.useRealTimers()
+    expect(requests[1].resume.map(({ status }) => status)).toEqual(['cancelled', 'cancelled'])
+  })
+
+  const one = interrupted([{ id: 'a', reason: 'approval', toolCallId: 'c' }], call('c', 'deploy'))
+
+  it.each([[new Error('offline')], [[started()]]])(
+    'are retried with their answers intact',
+    async (failure) => {
+      const { thread, now, requests } = await waitingOn(one, failure)
+      await thread.answer('a', yes)
+      expect(now().status).toBe('error')
+      await thread.retry()
+      expect({ ...requests[2], runId: '' }).toEqual({ ...requests[1], runId: '' })
+    },
+  )
+
+  it('do not lock the thread when the backend refuses their answers', async () => {
+    const { thread, requests } = await waitingOn(
+      one,
+      new AgentError('http', 'Unknown interrupt', { status: 400 }),
+    )
+    await thread.answer('a', yes)
+    await thread.sendMessage('Hello?')
+    expect(requests[2].resume).toBeUndefined()
+    expectSendable(requests[2])
+  })
+
+  it('do not carry an approval that Stop held back into the next message', async () => {
+    const { thread, requests } = await waitingOn(one)
+    void thread.answer('a', yes)
+    thread.stop()
+    await thread.sendMessage('No, wait')
+    expect(requests.at(-1).resume).toEqual([{ interruptId: 'a', status: 'cancelled' }])
+  })
+
+  it('never let a refused call run as a frontend tool', async () => {
+    const execute = vi.fn()
+    const { thread } = setUp([one, run(call('c', 'deploy'))], {
+      tools: [defineTool({ name: 'deploy', description: '', execute })],
+    })
+    await thread.run()
+    await thread.answer('a', { status: 'resolved', payload: { approved: false } })
+    expect(execute).not.toHaveBeenCalled()
+  })
+})
+
+describe('on_interrupt', () => {
+  const custom = (value) => ({ type: 'CUSTOM', name: 'on_interrupt', value })
+  const mastra = JSON.stringify({
+    type: 'mastra_suspend',
+    toolCallId: 'c',
+    resumeSchema: '{"type":"object"}',
+  })
+  const crewai = { id: 'i', reason: 'feedback', message: 'Good?' }
+
+  async function answered(events, answer) {
+    const { thread, now, requests } = await waitingOn(events)
+    const { interrupts, run: paused } = now()
+    expect([interrupts.length, paused.outcome.type]).toEqual([1, 'interrupt'])
+    await thread.answer(interrupts[0].id, answer)
+    return {
+      interrupt: interrupts[0],
+      command: requests[1].forwardedProps.command,
+      resume: requests[1].resume,
+    }
+  }
+
+  it('answers LangGraph by command, and cancels with no value', async () => {
+    const events = run(custom('Deploy?'))
+    expect(await answered(events, { status: 'resolved', payload: 'go' })).toMatchObject({
+      interrupt: { message: 'Deploy?' },
+      command: { resume: 'go' },
+      resume: undefined,
+    })
+    expect(await answered(events, { status: 'cancelled', payload: 'go' })).toMatchObject({
+      command: undefined,
+      resume: undefined,
+    })
+  })
+
+  it('gives Mastra its event back, and counts it once beside an outcome', async () => {
+    const events = run(call('c', 'deploy'), custom(mastra))
+    expect((await answered(events, yes)).command).toEqual({ resume: yes.payload, interruptEvent: mastra })
+    expect((await answered(events, { status: 'cancelled' })).command.resume).toBe(false)
+    const both = [
+      started(),
+      custom(mastra),
+      finished({ outcome: { type: 'interrupt', interrupts: [{ id: 'i', reason: 'x' }] } }),
+    ]
+    expect((await answered(both, yes)).resume).toEqual([{ interruptId: 'i', ...yes }])
+  })
+
+  it('answers CrewAI by resume', async () => {
+    expect(await answered(run(custom(crewai)), yes)).toEqual({
+      interrupt: crewai,
+      resume: [{ interruptId: 'i', ...yes }],
+    })
+  })
+})
