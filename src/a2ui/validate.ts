@@ -6,7 +6,7 @@ import { readComponent, type Component } from './model/component.js'
 import { foldDocument, groupBySurface, sinceDeletion } from './model/document.js'
 import { Binding, ROOT_SCOPE, type Link, type Scope } from './model/expression.js'
 import { quote, type Issue, type Report } from './wire/issues.js'
-import type { Messages } from './wire/messages.js'
+import { isColor, type Messages } from './wire/messages.js'
 import { readOperations, type Operation } from './wire/operations.js'
 
 export interface ValidateOptions {
@@ -131,7 +131,7 @@ function checkSurface(operations: Operation[], options: ValidateOptions, report:
     catalogId = undefined
   }
   const color = settings?.theme?.primaryColor
-  if (color !== undefined && !/^#[\da-f]{6}$/i.test(color))
+  if (color !== undefined && !isColor(color))
     report('invalid_value', 'createSurface.theme.primaryColor', `Expected #RRGGBB, not ${quote(color)}.`)
   if (isTooDeep(data, maxDepth))
     report('max_depth_exceeded', 'updateDataModel.value', `The data nests more than ${maxDepth} levels deep.`)

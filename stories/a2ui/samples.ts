@@ -31,7 +31,7 @@ const PICTURE = `data:image/svg+xml,${encodeURIComponent(
 const SILENCE = 'data:audio/wav;base64,UklGRiQAAABXQVZFZm10IBAAAAABAAEAQB8AAEAfAAABAAgAZGF0YQAAAAA='
 
 const iconNames = basicCatalog.components.Icon.props.name.anyOf[0].enum
-const iconRows = [0, 1, 2, 3, 4].map((at) => iconNames.slice(at * 12, at * 12 + 12))
+const iconRows = Array.from({ length: 8 }, (_, at) => iconNames.slice(at * 8, at * 8 + 8))
 
 /** One surface for each component of the basic catalog. */
 export const samples = {

@@ -76,7 +76,7 @@ describe.each(VERSIONS)(
               ].join(),
             ),
           )
-          .sort()
+          .sort((a, b) => a.localeCompare(b))
       expect(outline(readCatalog(catalogSchema(basicCatalog, { version })))).toEqual(
         outline(readCatalog(theirs)),
       )

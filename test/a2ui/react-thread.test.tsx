@@ -146,7 +146,9 @@ describe("a thread's surfaces", () => {
     })
     const seen = [page()]
     for (const messages of [[first], []]) {
-      void act(() => thread.setMessages(messages))
+      act(() => {
+        thread.setMessages(messages)
+      })
       seen.push(page())
     }
     expect(seen).toEqual(['Second', 'First', ''])

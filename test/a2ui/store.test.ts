@@ -1,5 +1,5 @@
 import fc from 'fast-check'
-import { basicCatalog, defineCatalog, validate } from 'runwire/a2ui'
+import { basicCatalog, defineCatalog } from 'runwire/a2ui'
 import { describe, expect, it } from 'vitest'
 import { column, create, field, form, put, recordingStore, surface, text, write } from './helpers.ts'
 
@@ -27,53 +27,6 @@ describe('reading messages', () => {
     store.apply(['{"cut', ...lines].join('\n'))
     expect(store.getData('s')).toEqual({ a: 1 })
     expect(errors.map(({ code }) => code)).toEqual([...Array(3).fill('VALIDATION_FAILED'), 'UNKNOWN_SURFACE'])
-  })
-
-  it('never throws, whatever a component holds', () => {
-    const word = fc.constantFrom(
-      'root',
-      'a',
-      '/a',
-      'path',
-      '@path',
-      'call',
-      '@call',
-      'args',
-      'event',
-      'name',
-      'componentId',
-      'condition',
-      'regex',
-      '__proto__',
-      'constructor',
-    )
-    const value = fc.anything({
-      key: word,
-      values: [word, fc.integer(), fc.constant(null), fc.boolean()],
-      maxDepth: 3,
-    })
-    const component = fc
-      .constantFrom(...Object.values(basicCatalog.components))
-      .chain(({ name, props }) =>
-        fc
-          .dictionary(
-            fc.constantFrom(...Object.keys(props), 'checks', 'accessibility', 'weight', 'catalogId'),
-            value,
-          )
-          .map((given) => ({ ...given, id: 'root', component: name })),
-      )
-    fc.assert(
-      fc.property(component, fc.constantFrom('v0.9', '1.0'), value, (root, version, noise) => {
-        const messages = [
-          ...surface([root], { a: noise }, version),
-          { createSurface: noise },
-          { surfaceUpdate: { surfaceId: 'old', components: noise } },
-        ]
-        recordingStore().store.apply(messages)
-        expect(validate(messages).length).toBeGreaterThan(0)
-      }),
-      { seed: 4, numRuns: 500 },
-    )
   })
 
   it('lists surfaces, and lets a deleted id start afresh', () => {

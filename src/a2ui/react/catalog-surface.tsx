@@ -4,7 +4,7 @@ import { ContentProvider } from '../../markdown/context.js'
 import type { Catalog } from '../catalog/catalog.js'
 import type { SurfaceOptions } from '../runtime/options.js'
 import type { SurfaceStore } from '../runtime/store.js'
-import type { Messages } from '../wire/messages.js'
+import { isColor, type Messages } from '../wire/messages.js'
 import { DEFAULT_LABELS, LabelsContext, StreamingContext, type SurfaceLabels } from './context.js'
 import { drawNode } from './node.js'
 import { Boundary } from './status.js'
@@ -32,7 +32,7 @@ export type CatalogSurfaceProps = StoreProps | (MessagesProps & { catalogs: read
 
 /** The agent's colour, with black or white on it, whichever contrasts more. */
 function themeStyle(color: unknown) {
-  if (typeof color !== 'string' || !/^#[\da-f]{6}$/i.test(color)) return undefined
+  if (!isColor(color)) return undefined
   const channel = (at: number) => (parseInt(color.slice(at, at + 2), 16) / 255) ** 2.2
   const luminance = 0.2126 * channel(1) + 0.7152 * channel(3) + 0.0722 * channel(5)
   return { '--rw-primary': color, '--rw-primary-foreground': luminance > 0.179 ? '#000' : '#fff' }

@@ -66,7 +66,6 @@ export class Tree {
     const node = new SurfaceNode(this.surface, id, scope, place, parent)
     this.byId.set(id, (this.byId.get(id) ?? new Set()).add(node))
     this.size++
-    this.built++
     return node
   }
 
@@ -150,6 +149,8 @@ export class Tree {
     if (fault) return this.fail(node, fault.code, fault.message)
     if (!component?.definition || component.links.length === 0) return this.clear(node)
 
+    if (this.built > this.maxNodes * MAX_ATTEMPTS && this.multiplies(node)) throw FULL
+
     const old = new Map([...(node.slots?.values() ?? [])].flat().map((child) => [child.place, child]))
     const repeats = new Map<string, number>()
     const kept = new Set<SurfaceNode>()
@@ -166,8 +167,8 @@ export class Tree {
       }),
     )
     // Checked before anything moves, so that a failure finds every child where it can be removed.
-    const isSpent = this.built > this.maxNodes * MAX_ATTEMPTS && this.multiplies(node)
-    if (isSpent || this.size - old.size + kept.size + wanted > this.maxNodes) throw FULL
+    this.built += wanted
+    if (this.size - old.size + kept.size + wanted > this.maxNodes) throw FULL
 
     this.clear(node, kept)
     this.watchItems(node)

@@ -17,6 +17,9 @@ export interface Theme {
   agentDisplayName?: string
 }
 
+export const isColor = (value: unknown): value is string =>
+  typeof value === 'string' && /^#[\da-f]{6}$/i.test(value)
+
 export type FunctionResponse = { functionCallId: string } & (
   { value: unknown; error?: undefined } | { error: { code: string; message: string } }
 )

@@ -16,13 +16,15 @@ const RENAMED: JsonObject = {
 
 const listOf = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.filter(isObject) : [])
 
+const keyOf = ({ key }: JsonObject) => (typeof key === 'string' ? key : JSON.stringify(key ?? null))
+
 const mapValues = (object: JsonObject, change: (value: unknown) => unknown): JsonObject =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]))
 
 /** The value that a list of `{ key, value… }` entries describes. The lone key `.` stands for the path itself. */
 function readContents(contents: unknown): unknown {
   const entries = listOf(contents).map((entry): [string, unknown] => [
-    String(entry.key),
+    keyOf(entry),
     entry.valueMap
       ? readContents(entry.valueMap)
       : (entry.valueString ?? entry.valueNumber ?? entry.valueBoolean),
@@ -58,7 +60,7 @@ function translateComponent(entry: unknown, seeds: JsonObject[]): unknown {
   }
   let component = type
   if (isObject(props.action)) {
-    const context = Object.fromEntries(listOf(props.action.context).map(({ key, value }) => [key, value]))
+    const context = Object.fromEntries(listOf(props.action.context).map((each) => [keyOf(each), each.value]))
     props.action = { event: { name: props.action.name, context } }
   }
   if (props.fit === 'scale-down') props.fit = 'scaleDown'
