@@ -7,7 +7,15 @@ import { SharedDocument } from './document.js'
 import { noop, publicError } from './errors.js'
 import { Scope } from './scope.js'
 import type { Activity, MessageOptions, RunContext, SubagentOptions, TextSource, Writer } from './types.js'
-import { isTextSource, openReasoning, openText, openToolCall, pour, sendResult } from './writers.js'
+import {
+  isTextSource,
+  openReasoning,
+  openText,
+  openToolCall,
+  pour,
+  sendFailure,
+  sendResult,
+} from './writers.js'
 
 /** Writes one message, which is opened by its first piece. */
 async function writeMessage(id: string, source: TextSource, open: () => Writer, writer?: Writer) {
@@ -28,8 +36,8 @@ async function writeMessage(id: string, source: TextSource, open: () => Writer, 
 
 /** Gives a call the result of `execute`. It gets one whatever happens, or a client would take it for its own. */
 async function answerCall<Result>(scope: Scope, id: string, execute: () => Result | Promise<Result>) {
-  const answer = (result: unknown) => release() && sendResult(scope, id, result)
-  const release = scope.hold(() => answer('The run ended before the tool did.'))
+  const fail = (reason: string) => release() && sendFailure(scope, id, reason)
+  const release = scope.hold(() => fail('The run ended before the tool did.'))
   try {
     await scope.attempt(noop)
     // The wait for room may have outlasted the run.
@@ -40,7 +48,7 @@ async function answerCall<Result>(scope: Scope, id: string, execute: () => Resul
     await room
     return result
   } catch (error) {
-    answer(error instanceof AgentError ? publicError(error).message : 'The tool failed.')
+    fail(error instanceof AgentError ? publicError(error).message : 'The tool failed.')
     throw error
   }
 }
@@ -197,13 +205,12 @@ export function createContext<State, User>(scope: Scope<State, User>): RunContex
     emit: (event) => (String(event.type).startsWith('RUN_') ? refuseBoundary(event) : scope.emit(event)),
 
     interrupt({ id = run.createId('int'), ...interrupt }) {
-      if (run.interrupts.has(id)) throw new TypeError(`The run already has an interrupt ${quote(id)}.`)
-      run.interrupts.set(id, { id, ...ownedBy(scope.subagentRunId), ...interrupt })
+      run.addInterrupt({ id, ...ownedBy(scope.subagentRunId), ...interrupt })
       for (let at: typeof scope | undefined = scope; at; at = at.parent) at.interruptIds.push(id)
       return id
     },
     answerTo: (id) => input.resume.find((entry) => entry.interruptId === id),
-    addUsage: (usage) => void run.usage.push({ ...usage }),
+    addUsage: (usage) => run.addUsage(usage),
     setResult: (result) => void (scope.ending.result = result ?? undefined),
     setMetadata: (metadata) => void (scope.ending.metadata = { ...scope.ending.metadata, ...metadata }),
   }

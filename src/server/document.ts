@@ -33,6 +33,8 @@ export class SharedDocument<Value> {
     send: (change: { snapshot: Value } | { patch: JsonPatchOperation[] }) => void,
   ) {
     const edited = typeof update === 'function' ? immer.produce(this.current, update as () => void) : update
+    if (edited instanceof Promise)
+      throw new TypeError('An update cannot be async. Await first, then make it.')
     const next = this.own(edited) ?? null
     const patch = this.synced ? this.patchTo(next) : undefined
     if (patch?.length === 0) return

@@ -68,10 +68,10 @@ export function startRun<State, User>(
   }
 
   /** Tells the agent first, so that what its abort listeners write still gets out. */
-  function abort(reason: unknown, ...ending: Parameters<typeof end>) {
+  function abort(reason: unknown, ...how: Parameters<typeof end>) {
     if (run.ended || controller.signal.aborted) return
     controller.abort(reason)
-    end(...ending)
+    end(...how)
   }
 
   function fail(error: unknown) {

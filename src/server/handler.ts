@@ -1,4 +1,4 @@
-import type { JsonObject } from '../json/value.js'
+import { isContainer, type JsonObject } from '../json/value.js'
 import type { AgentCapabilities } from '../protocol/types.js'
 import { RUN_TOKEN } from '../transport/rejoin.js'
 import { withCors, type CorsOptions } from './cors.js'
@@ -28,6 +28,10 @@ export interface HandlerOptions<State = JsonObject, User = unknown>
   /** Lets pages of other origins call the agent. Without it, no CORS header is sent. */
   cors?: CorsOptions
 }
+
+/** Not `instanceof`: some hosts replace the global class, and a refusal must never be taken for a user. */
+const isResponse = (value: unknown): value is Response =>
+  isContainer(value) && typeof value.status === 'number' && typeof value.arrayBuffer === 'function'
 
 /**
  * Hosts an agent as a function from `Request` to `Response`.
@@ -65,7 +69,7 @@ export function createHandler<State = JsonObject, User = unknown>(
       throw new Refusal(405, 'METHOD_NOT_ALLOWED', 'Start a run with POST.', { allow })
     }
     const verdict = await authorize?.(request)
-    if (verdict instanceof Response) return verdict
+    if (isResponse(verdict)) return verdict
     if (authorize && !verdict) throw new Refusal(401, 'UNAUTHORIZED', 'The request is not authorised.')
     const user = verdict as User
     if (request.method === 'POST') return post(request, user)
@@ -80,7 +84,7 @@ export function createHandler<State = JsonObject, User = unknown>(
   const handle = (request: Request) =>
     route(request).catch((error: unknown) => {
       if (error instanceof Refusal) return error.toResponse()
-      if (error instanceof Response) return error
+      if (isResponse(error)) return error
       reportError(options, error)
       return new Refusal(500, 'SERVER_ERROR', 'The server failed.').toResponse()
     })

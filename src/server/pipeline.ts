@@ -1,8 +1,10 @@
 import { expandChunks } from '../protocol/chunks.js'
 import { Slips } from '../protocol/diagnostics.js'
+import { enforce } from '../protocol/enforce.js'
+import { EVENT_SHAPES } from '../protocol/event-shapes.js'
 import { createIntake } from '../protocol/intake.js'
-import type { AgentEvent, Sink } from '../protocol/types.js'
-import { createWarner } from './errors.js'
+import type { AgentEvent, EventOf, Sink } from '../protocol/types.js'
+import { createWarner, noop } from './errors.js'
 import type { RunInput, RunOptions } from './types.js'
 
 /**
@@ -15,6 +17,17 @@ function asSent(event: AgentEvent): AgentEvent {
     if (typeof value !== 'string') return JSON.parse(JSON.stringify(event)) as AgentEvent
   }
   return { ...event }
+}
+
+/** Checks a part of `RUN_FINISHED` when the agent gives it, so that a mistake throws there and not at the end. */
+export function checkEnding(part: Partial<EventOf<'RUN_FINISHED'>>): void {
+  const slips = new Slips(true, noop)
+  slips.eventType = 'RUN_FINISHED'
+  enforce(
+    EVENT_SHAPES.RUN_FINISHED,
+    asSent({ type: 'RUN_FINISHED', threadId: '', runId: '', ...part }),
+    slips,
+  )
 }
 
 /** The way from an agent to the wire: transformers, then the client's own strict verifier. */

@@ -24,22 +24,34 @@ function checkMediaType({ headers }: Request) {
   throw new Refusal(415, 'UNSUPPORTED_MEDIA_TYPE', 'Send the run input with Content-Type: application/json.')
 }
 
-async function readBytes(request: Request, maxBytes: number): Promise<Uint8Array> {
+/** The body, or `undefined` as soon as it is known to be over `maxBytes`. */
+async function readWithin(request: Request, maxBytes: number): Promise<Uint8Array | undefined> {
+  const { headers } = request
+  const length = Number(headers.get('content-length'))
+  if (length > maxBytes) return undefined
+  // HTTP holds a body to its stated length, and hosts read one whole for much less than a stream costs.
+  if (length > 0 && !headers.has('content-encoding') && !headers.has('transfer-encoding')) {
+    const bytes = new Uint8Array(await request.arrayBuffer())
+    return bytes.length > maxBytes ? undefined : bytes
+  }
+  // Never cancelled, since on Node that destroys the socket before the refusal is out.
+  const reader = request.body?.getReader()
   const parts: Uint8Array[] = []
-  let fits = !(Number(request.headers.get('content-length')) > maxBytes)
-  try {
-    // Never cancelled, since on Node that destroys the socket before the refusal is out.
-    const reader = fits ? request.body?.getReader() : undefined
-    for (let size = 0; fits; fits = size <= maxBytes) {
-      const part = (await reader?.read())?.value
-      if (!part) return concatBytes(parts)
-      parts.push(part)
-      size += part.length
-    }
-  } catch (error) {
+  for (let size = 0; size <= maxBytes;) {
+    const part = (await reader?.read())?.value
+    if (!part) return concatBytes(parts)
+    parts.push(part)
+    size += part.length
+  }
+  return undefined
+}
+
+async function readBytes(request: Request, maxBytes: number): Promise<Uint8Array> {
+  const bytes = await readWithin(request, maxBytes).catch((error: unknown) => {
     const message = `The body cannot be read (${messageOf(error)}). Mount the handler before any body parser.`
     throw new Refusal(400, 'UNREADABLE_BODY', message)
-  }
+  })
+  if (bytes) return bytes
   const message = `The request is over ${maxBytes} bytes. Send less or raise maxBodyBytes.`
   throw new Refusal(413, 'PAYLOAD_TOO_LARGE', message)
 }

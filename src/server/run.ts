@@ -1,8 +1,10 @@
+import { aggregateTokenUsage } from '@ag-ui/core'
+import { quote } from '../protocol/diagnostics.js'
 import type { AgentEvent, Interrupt, Sink, TokenUsage } from '../protocol/types.js'
 import type { AgentError } from '../protocol/error.js'
 import { createId } from '../protocol/id.js'
 import { SharedDocument } from './document.js'
-import { createPipeline } from './pipeline.js'
+import { checkEnding, createPipeline } from './pipeline.js'
 import type { RunInput, RunOptions, Update } from './types.js'
 
 /** Where a run's events go. */
@@ -14,7 +16,7 @@ export interface Wire {
   close(): void
 }
 
-export const isTerminal = ({ type }: AgentEvent): boolean => type === 'RUN_FINISHED' || type === 'RUN_ERROR'
+const isTerminal = ({ type }: AgentEvent): boolean => type === 'RUN_FINISHED' || type === 'RUN_ERROR'
 
 /** What an agent and its subagents share: the way out, the state, and what the terminal event will say. */
 export class Run<State = unknown, User = unknown> {
@@ -58,6 +60,22 @@ export class Run<State = unknown, User = unknown> {
     if (this.ended) return
     this.wire.write(event)
     this.observe(event)
+  }
+
+  addInterrupt(interrupt: Interrupt): void {
+    if (this.interrupts.has(interrupt.id)) {
+      throw new TypeError(`The run already has an interrupt ${quote(interrupt.id)}.`)
+    }
+    if (this.options.verify !== false)
+      checkEnding({ outcome: { type: 'interrupt', interrupts: [interrupt] } })
+    this.interrupts.set(interrupt.id, interrupt)
+  }
+
+  addUsage(usage: TokenUsage): void {
+    // Summing drops the nulls that providers give for counts that they lack.
+    const entries = aggregateTokenUsage([usage])
+    if (this.options.verify !== false) checkEnding({ usage: entries })
+    this.usage.push(...entries)
   }
 
   get state(): SharedDocument<State> {

@@ -34,6 +34,11 @@ export function streamResponse(request: Request, format: Format, source: FrameSo
     source.cancel()
   }
 
+  function fail(error: unknown): never {
+    leave()
+    throw error
+  }
+
   function beat(controller: ReadableStreamDefaultController<Uint8Array>) {
     if (waiting === 'long' && controller.desiredSize === 0) controller.enqueue(format.heartbeat())
     waiting &&= waiting === 'long' ? 'briefly' : 'long'
@@ -43,10 +48,7 @@ export function streamResponse(request: Request, format: Format, source: FrameSo
     {
       async pull(controller) {
         waiting = 'briefly'
-        const { frames, done } = await source.next().catch((error: unknown) => {
-          leave()
-          throw error
-        })
+        const { frames, done } = await source.next().catch(fail)
         waiting = undefined
         if (cancelled) return
         if (frames.length > 0) controller.enqueue(format.join(frames))

@@ -97,7 +97,7 @@ export function openToolCall(scope: Scope, toolCallName: string, options: CallOp
       content: (delta) => ({ type: 'TOOL_CALL_ARGS', toolCallId, delta }),
       end: (metadata) => [{ type: 'TOOL_CALL_END', toolCallId, metadata }],
     },
-    (reason = CUT) => sendResult(scope, toolCallId, reason),
+    (reason = CUT) => sendFailure(scope, toolCallId, reason),
   )
   return Object.assign(writer, { abandon: cut })
 }
@@ -108,6 +108,10 @@ export function sendResult(scope: Scope, toolCallId: string, result: unknown, op
   scope.send({ type: 'TOOL_CALL_RESULT', messageId, toolCallId, content, role: 'tool', metadata })
   scope.turnId = undefined
 }
+
+/** `TOOL_CALL_RESULT` has no field for an error, so its metadata says that this is one. */
+export const sendFailure = (scope: Scope, toolCallId: string, reason: string): void =>
+  sendResult(scope, toolCallId, reason, { metadata: { isError: true } })
 
 export const isTextSource = (value: unknown): value is TextSource =>
   Symbol.asyncIterator in Object(value) || Symbol.iterator in Object(value)

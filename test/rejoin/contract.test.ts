@@ -197,7 +197,9 @@ describeRedis('redisRunLog', (redis) => {
         if (n === 50) void redis.client.client('KILL', 'TYPE', 'pubsub')
       }
     }
-    const response = await createHandler(agent, { runLog: createLog({ graceMs: 6000 }) })(request())
+    const response = await createHandler(agent, { runLog: createLog({ graceMs: 6000, batchMs: 0 }) })(
+      request(),
+    )
     expect(eventsOf(await response.text()).flatMap(({ value }) => value ?? [])).toEqual([
       ...Array(100).keys(),
     ])

@@ -125,7 +125,7 @@ describe('messages and calls', () => {
   ])('never leaves a call for the client to run when %s', async (_, agent) => {
     const { events, last } = await runAgent(agent)
     expect(last.outcome).toEqual({ type: 'success' })
-    expect(ofType(events, 'TOOL_CALL_RESULT')).toHaveLength(1)
+    expect(ofType(events, 'TOOL_CALL_RESULT')).toMatchObject([{ metadata: { isError: true } }])
     expect(JSON.stringify(events)).not.toMatch(/hunter2|paid/)
   })
 
@@ -191,6 +191,16 @@ describe('the verifier', () => {
     const { types, errors } = await runAgent((run) => expect(() => run.emit(event)).toThrow(message))
     expect(errors).toEqual([])
     expect(types).toEqual(['RUN_STARTED', 'RUN_FINISHED'])
+  })
+
+  it('throws at the call that gives a bad interrupt, count or update', async () => {
+    const { last, errors } = await runAgent((run) => {
+      expect(() => run.interrupt({ message: 'Sure?' })).toThrow('reason is missing')
+      expect(() => run.addUsage({ inputTokens: 1.5 })).toThrow('not a whole number')
+      expect(() => run.setState(async () => {})).toThrow('cannot be async')
+      run.addUsage({ inputTokens: 1, outputTokens: null })
+    })
+    expect([errors, last.outcome, last.usage]).toEqual([[], { type: 'success' }, [{ inputTokens: 1 }]])
   })
 
   it('fails a run that leaves a raw item open', async () => {

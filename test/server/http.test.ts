@@ -133,6 +133,12 @@ describe('authorize', () => {
     expect(onError.mock.calls[0][0].message).toBe('hunter2')
   })
 
+  it('never takes a Response for a user, even where the host has replaced the class', async () => {
+    const refusal = new Response(null, { status: 403 })
+    vi.stubGlobal('Response', class extends Response {})
+    expect(await ask(() => refusal).finally(vi.unstubAllGlobals)).toBe(refusal)
+  })
+
   it('starts no agent for a client that left meanwhile', async () => {
     const [client, agent] = [new AbortController(), vi.fn()]
     await createHandler(agent, { authorize: () => (client.abort(), 'ada') })(

@@ -8,6 +8,8 @@ import { defineScripts } from './scripts.js'
 export interface RedisRunLogOptions extends RunLogOptions {
   /** How long a server may go unheard before its runs end as errors. The default is 15 seconds. */
   leaseMs?: number
+  /** How long a run collects small events after one write, to send them in the next. The default is 40 ms. */
+  batchMs?: number
   /** Begins every key and channel. The default is `runwire:`. */
   prefix?: string
 }
@@ -20,6 +22,8 @@ export interface RedisRunLog extends RunLog {
 const SERVER_LOST =
   '{"type":"RUN_ERROR","message":"The server that ran the agent has stopped.","code":"SERVER_LOST"}'
 const ENTRIES_PER_READ = 128
+/** After a write this large there is no pause, or it would cap a fast agent's speed. */
+const LARGE_BATCH_BYTES = 8 * 2 ** 10
 const YEAR_MS = 365 * 86_400_000
 
 /** Redis takes whole numbers, and `Infinity` is a natural way to write "never". */
@@ -27,7 +31,7 @@ const toDuration = (ms: number) => Math.ceil(Math.min(ms, YEAR_MS))
 
 /** A run log on Redis Streams, which lets any server process rejoin or stop a run that another is running. */
 export function redisRunLog(redis: Redis, options: RedisRunLogOptions = {}): RedisRunLog {
-  const { prefix = 'runwire:' } = options
+  const { prefix = 'runwire:', batchMs = 40 } = options
   const graceMs = toDuration(options.graceMs ?? GRACE_MS)
   const ttlMs = toDuration(options.ttlMs ?? TTL_MS)
   const leaseMs = toDuration(options.leaseMs ?? 15_000)
@@ -57,9 +61,10 @@ export function redisRunLog(redis: Redis, options: RedisRunLogOptions = {}): Red
 
       return {
         async append(events, last) {
+          const lines = events.join('\n')
           let goesOn = false
           try {
-            const batch = [count, (count += events.length), events.join('\n'), last ? 'last' : 'more']
+            const batch = [count, (count += events.length), lines, last ? 'last' : 'more']
             if (!(await call('append', keys, keys.channel, ...batch, last ? ttlMs : keepMs))) {
               throw new Error(
                 'Redis has lost this run, or gave it up when this server went unheard for leaseMs.',
@@ -71,6 +76,10 @@ export function redisRunLog(redis: Redis, options: RedisRunLogOptions = {}): Red
               clearInterval(pulse)
               unlisten()
             }
+          }
+          // The agent's next events pile up until this resolves.
+          if (goesOn && batchMs > 0 && lines.length < LARGE_BATCH_BYTES) {
+            await new Promise((resolve) => setTimeout(resolve, batchMs))
           }
         },
       }

@@ -1,0 +1,4 @@
+import { createThread, httpTransport } from 'runwire'
+import { createHandler, memoryRunLog } from 'runwire/server'
+
+Object.assign(window, { createThread, httpTransport, createHandler, memoryRunLog })
