@@ -1,5 +1,4 @@
-import { applyOperation } from 'fast-json-patch'
-import { formatPointer, isIndex, parsePointer, valueAt } from './pointer.js'
+import { isIndex, parsePointer, valueAt } from './pointer.js'
 import { MAX_DEPTH, isContainer, isEqual, member, reuse, shallowCopy, type JsonObject } from './value.js'
 
 export interface Operation {
@@ -7,6 +6,15 @@ export interface Operation {
   path: string
   from?: string
   value?: unknown
+}
+
+type Write = 'add' | 'remove' | 'replace'
+
+function change(parent: JsonObject, key: string, op: Write, value: unknown) {
+  if (op === 'replace') parent[key] = value
+  else if (Array.isArray(parent)) parent.splice(+key, op === 'add' ? 0 : 1, ...(op === 'add' ? [value] : []))
+  else if (op === 'add') parent[key] = value
+  else delete parent[key]
 }
 
 /**
@@ -48,7 +56,7 @@ export class PatchedDocument {
 
   private applyOne({ op, path, from, value }: Operation): string | undefined {
     if (op === 'test') return isEqual(this.read(path), value) ? undefined : 'the value differs'
-    if (op !== 'move' && op !== 'copy') return this.write(op as 'add', path, value)
+    if (op !== 'move' && op !== 'copy') return this.write(op as Write, path, value)
     const source = this.read(from!)
     if (source === undefined) return `nothing is at "${from}"`
     if (op === 'move' && path.startsWith(`${from}/`)) return 'a value cannot move into itself'
@@ -61,7 +69,7 @@ export class PatchedDocument {
     return valueAt(this.box.root, parsePointer(path))
   }
 
-  private write(op: 'add' | 'remove' | 'replace', path: string, value?: unknown): string | undefined {
+  private write(op: Write, path: string, value?: unknown): string | undefined {
     const keys = parsePointer(path)
     if (keys.length > MAX_DEPTH || keys.includes('__proto__')) return 'the path is not allowed'
     let parent = this.box
@@ -73,18 +81,16 @@ export class PatchedDocument {
       key = next
     }
 
-    // Checked here, because the library's own errors each hold the whole document as text.
     const list = Array.isArray(parent) ? (parent as unknown[]) : undefined
     if (list && op === 'add' && key === '-') key = String(list.length)
     const exists = Object.hasOwn(parent, key)
     if (list && !(isIndex(key) && +key <= list.length)) return 'the index is out of range'
     if (op !== 'add' && !exists) return 'nothing is there'
 
-    const at = formatPointer([key])
     const old = parent[key]
     const inverse = op === 'remove' ? 'add' : op === 'add' && (list || !exists) ? 'remove' : 'replace'
-    applyOperation(parent, { op, path: at, value })
-    this.undo.push(() => applyOperation(parent, { op: inverse, path: at, value: old }))
+    change(parent, key, op, value)
+    this.undo.push(() => change(parent, key, inverse, old))
     return undefined
   }
 

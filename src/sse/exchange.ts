@@ -37,39 +37,57 @@ export class Exchange {
     })
   }
 
-  /** Yields the frames of each read. What was decoded before a failure is yielded before it is thrown. */
-  async *read<Frame>(
+  /** Gives the frames of each read. What was decoded before a failure is given before it is thrown. */
+  read<Frame>(
     response: Response,
     createDecoder: (emit: (frame: Frame) => void) => Decoder,
-  ): AsyncGenerator<Frame[]> {
+  ): AsyncIterableIterator<Frame[]> {
     const { signal } = this
     let frames: Frame[] = []
+    let done = false
+    let failure: { error: unknown } | undefined
     const decoder = createDecoder((frame) => frames.push(frame))
     const reader = response.body?.getReader()
-    const cancel = () => void reader?.cancel().catch(() => {})
-    signal.addEventListener('abort', cancel)
-    try {
-      for (let done = false; !done;) {
-        try {
-          this.waitingSince = Date.now()
-          const bytes = signal.aborted ? undefined : (await reader?.read())?.value
-          this.waitingSince = undefined
-          if (signal.aborted) throw signal.reason
-          if (bytes) decoder.push(bytes)
-          else decoder.end()
-          done = !bytes
-        } catch (error) {
-          if (frames.length > 0) yield frames
-          throw signal.aborted
-            ? signal.reason
-            : toAgentError(error, 'truncated', 'The connection broke mid-stream')
+    const end = () => {
+      done = true
+      reader?.cancel().catch(() => {})
+    }
+    const fail = (error: unknown) => {
+      failure ??= { error }
+      end()
+    }
+    if (signal.aborted) fail(signal.reason)
+    signal.addEventListener('abort', () => fail(signal.reason))
+
+    // Not a generator, whose extra promises per read would cost as much as decoding it.
+    return {
+      [Symbol.asyncIterator]() {
+        return this
+      },
+      next: async () => {
+        while (!done && frames.length === 0) {
+          try {
+            this.waitingSince = Date.now()
+            const bytes = (await reader?.read())?.value
+            this.waitingSince = undefined
+            if (done) break
+            if (bytes) decoder.push(bytes)
+            else decoder.end()
+            done = !bytes
+          } catch (error) {
+            fail(toAgentError(error, 'truncated', 'The connection broke mid-stream'))
+          }
         }
-        if (frames.length === 0) continue
-        yield frames
+        const value = frames
         frames = []
-      }
-    } finally {
-      cancel()
+        if (value.length > 0) return { value, done: false }
+        if (failure) throw failure.error
+        return { value: undefined, done: true }
+      },
+      async return() {
+        end()
+        return { value: undefined, done: true }
+      },
     }
   }
 

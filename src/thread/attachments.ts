@@ -44,6 +44,11 @@ function mediaPart(source: MediaPart['source'], filename?: string): MediaPart {
   return { type, source, ...(filename ? { metadata: { filename } } : {}) }
 }
 
+function formatSize(bytes: number): string {
+  const [unit, name] = bytes >= 2 ** 20 ? [2 ** 20, 'MB'] : bytes >= 2 ** 10 ? [2 ** 10, 'kB'] : [1, 'bytes']
+  return `${Math.ceil((bytes / unit) * 10) / 10} ${name}`
+}
+
 async function toBase64(file: Blob): Promise<string> {
   const bytes = new Uint8Array(await file.arrayBuffer())
   let binary = ''
@@ -73,7 +78,10 @@ export async function toContentPart(
 
   const { name = '', size, type } = attachment as Blob & { name?: string }
   if (size > maxBytes)
-    throw new AgentError('limit', `${name || 'The file'} has ${size} bytes, and the limit is ${maxBytes}.`)
+    throw new AgentError(
+      'limit',
+      `${name || 'The file'} is ${formatSize(size)}, and the limit is ${formatSize(maxBytes)}.`,
+    )
   const mimeType = type.split(';')[0] || typeByName(name) || 'application/octet-stream'
   if (!upload) return mediaPart({ type: 'data', value: await toBase64(attachment), mimeType }, name)
   const stored = await upload(name ? (attachment as File) : new File([attachment], 'attachment', { type }))

@@ -200,15 +200,15 @@ describe('R3 renders', () => {
       return null
     })
     const readers = {
-      commands: () => useAgentRun({ thread }).stop,
-      status: () => useAgentRun({ thread }).status,
-      ids: () => useThread(({ messages }) => messages.map(({ id }) => id)),
-      old: () => useMessage('old'),
-      streaming: () => useMessage('m'),
-      call: () => useToolCall('c'),
-      run: () => useRun(),
-      a: () => useAgentState((state) => state.a),
-      b: () => useAgentState((state) => state.b),
+      useCommandsReader: () => useAgentRun({ thread }).stop,
+      useStatusReader: () => useAgentRun({ thread }).status,
+      useIdsReader: () => useThread(({ messages }) => messages.map(({ id }) => id)),
+      useOldReader: () => useMessage('old'),
+      useStreamingReader: () => useMessage('m'),
+      useCallReader: () => useToolCall('c'),
+      useRunReader: () => useRun(),
+      useAReader: () => useAgentState((state) => state.a),
+      useBReader: () => useAgentState((state) => state.b),
     }
     render(
       <ThreadProvider thread={thread}>
@@ -225,7 +225,7 @@ describe('R3 renders', () => {
       response.send(word, word, { type: 'STATE_DELTA', delta: [{ op: 'replace', path: '/b', value: 2 }] }),
     )
     await shows('Old|xxx')
-    expect(renders.mock.calls.flat()).toEqual(['streaming', 'b'])
+    expect(renders.mock.calls.flat()).toEqual(['useStreamingReader', 'useBReader'])
     await act(() => response.close(finished()))
   })
 })

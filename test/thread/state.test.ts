@@ -84,13 +84,7 @@ describe('shared state', () => {
       delta('add', '/x/-', 3),
       { x: [1, 2] },
     ],
-    [
-      'what the person deleted',
-      { x: { n: 1 } },
-      (draft) => void delete draft.x,
-      delta('replace', '/x/n', 2),
-      {},
-    ],
+    ['what the person deleted', { x: { n: 1 } }, (draft) => delete draft.x, delta('replace', '/x/n', 2), {}],
     [
       'what the agent deleted',
       { x: { n: 1 } },

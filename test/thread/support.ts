@@ -20,7 +20,7 @@ export const reasoning = (messageId, delta) => [
   { type: 'REASONING_MESSAGE_CONTENT', messageId, delta },
   { type: 'REASONING_MESSAGE_END', messageId },
 ]
-export const call = (toolCallId, toolCallName, args = '{}', parentMessageId = undefined) => [
+export const call = (toolCallId, toolCallName, args = '{}', parentMessageId) => [
   { type: 'TOOL_CALL_START', toolCallId, toolCallName, ...(parentMessageId && { parentMessageId }) },
   ...[args].flat().map((delta) => ({ type: 'TOOL_CALL_ARGS', toolCallId, delta })),
   { type: 'TOOL_CALL_END', toolCallId },
