@@ -26,3 +26,12 @@ export { toContentPart, type AttachmentOptions } from './thread/attachments.js'
 export { createThread } from './thread/create-thread.js'
 export { agentTransport } from './transport/agent.js'
 export { mapEvents, type Middleware } from './transport/middleware.js'
+export { clearThreads, removeThread } from './thread/removal.js'
+export {
+  ThreadConflictError,
+  type ListContext,
+  type LockContext,
+  type SaveContext,
+  type ThreadPage,
+  type ThreadSummary,
+} from './thread/saved.js'

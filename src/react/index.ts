@@ -20,3 +20,4 @@ export {
   type DraftAttachment,
 } from './use-composer.js'
 export { useTurnInfo, useTurns, type TurnInfo } from './use-turns.js'
+export { ThreadCacheProvider, useThreadStatus, type ThreadCacheProviderProps } from './thread-cache.js'

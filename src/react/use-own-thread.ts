@@ -1,9 +1,11 @@
 'use client'
-import { useEffect, useInsertionEffect, useState } from 'react'
+import { useContext, useEffect, useInsertionEffect, useState } from 'react'
 import type { JsonObject } from '../json/value.js'
+import type { ThreadCache } from '../thread/cache.js'
 import { createThread } from '../thread/create-thread.js'
 import type { Thread, ThreadOptions } from '../thread/types.js'
 import { httpTransport, type HttpOptions } from '../transport/http.js'
+import { CacheContext } from './cache-context.js'
 
 /** A thread's options, with one of `url`, `transport` or `thread`. */
 export interface AgentRunOptions<State = JsonObject, Result = unknown>
@@ -20,7 +22,10 @@ interface Binding<State, Result> {
   mounts: number
 }
 
-function bind<State, Result>(first: AgentRunOptions<State, Result>): Binding<State, Result> {
+function bind<State, Result>(
+  first: AgentRunOptions<State, Result>,
+  cache?: ThreadCache,
+): Binding<State, Result> {
   // One object for the thread's life, so that a request that goes again after a 401 sees the new headers.
   const latest = { ...first }
   const http = httpTransport(latest as HttpOptions)
@@ -32,7 +37,8 @@ function bind<State, Result>(first: AgentRunOptions<State, Result>): Binding<Sta
   if (!first.thread && !first.transport && first.url === undefined) {
     throw new TypeError('Pass a url, a transport or a thread.')
   }
-  const thread = first.thread ?? createThread(threadOptions() as ThreadOptions<State, Result>)
+  const create = () => createThread(threadOptions() as ThreadOptions<State, Result>)
+  const thread = first.thread ?? cache?.get(first.threadId, first.scope, create) ?? create()
   return {
     thread,
     mounts: 0,
@@ -44,10 +50,14 @@ function bind<State, Result>(first: AgentRunOptions<State, Result>): Binding<Sta
   }
 }
 
-/** The thread for these options: the one passed in, or one made for this component and stopped when it unmounts. */
-export function useOwnThread<State, Result>(options: AgentRunOptions<State, Result>): Thread<State, Result> {
-  const { thread: given, threadId, scope } = options
-  const create = () => ({ given, threadId, scope, binding: bind(options) })
+/** The thread for these options: the one passed in, the cache's, or one that is stopped when the component unmounts. */
+export function useOwnThread<State, Result>(own: AgentRunOptions<State, Result>): Thread<State, Result> {
+  const shared = useContext(CacheContext)
+  const { thread: given, threadId } = own
+  const cache = given ? undefined : shared?.cache
+  const { scope = shared?.scope, storage = shared?.storage } = own
+  const options = cache ? { ...own, scope, storage } : own
+  const create = () => ({ given, threadId, scope, binding: bind(options, cache) })
   let [held, setHeld] = useState(create)
   // An app that learns the id from the first run and passes it back has not switched threads.
   const sameId = threadId === held.threadId || threadId === held.binding.thread.getSnapshot().threadId
@@ -58,7 +68,7 @@ export function useOwnThread<State, Result>(options: AgentRunOptions<State, Resu
   // Before any other effect, which may send.
   useInsertionEffect(() => binding.update(options))
 
-  useEffect(() => retain(binding, !given), [binding, given])
+  useEffect(() => cache?.retain(binding.thread) ?? retain(binding, !given), [binding, given, cache])
   return binding.thread
 }
 

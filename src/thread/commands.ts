@@ -113,7 +113,7 @@ export function createCommands(
 
     async retry() {
       const reloads = persistence?.loadError !== undefined
-      if (reloads) void persistence.load()
+      if (reloads) persistence.load()
       publish(true)
       await whenReady(() => {
         queue.released = true
@@ -126,7 +126,7 @@ export function createCommands(
     },
 
     stop() {
-      persistence?.dropPending()
+      persistence?.stop()
       driver.halt()
       if (persistence?.ready ?? true) return driver.advance()
       queue.settle(cancelled)

@@ -1,66 +1,62 @@
-import { Conversation } from './conversation.js'
+import { isEqual } from '../json/value.js'
+import type { Message } from '../protocol/types.js'
 import type { Driver } from './driver.js'
 import type { Parts } from './parts.js'
-import { acceptMessages } from './request.js'
-import { ResponseReader } from './response-reader.js'
-import { RunHistory, unstartedRun } from './run-history.js'
-import type { SavedThread } from './saved.js'
+import { unstartedRun } from './run-history.js'
+import type { SavedRun, SavedThread } from './saved.js'
 
 // Between a live thread and its plain, stored form.
 
-export function describeThread({ conversation, queue, runs }: Parts, { busy, stream }: Driver): SavedThread {
+export function describeThread({ conversation, queue, runs }: Parts, driver: Driver): SavedThread {
+  const { busy, stream, error } = driver
   const run = { id: stream?.reader.fold.record.id, rejoin: stream?.rejoin, edits: conversation.state.edits }
-  return { ...conversation.describe(), queue: queue.describe(), runs: runs.describe(), ...(busy && { run }) }
+  return {
+    ...conversation.describe(),
+    queue: queue.describe(),
+    runs: runs.describe(),
+    ...(busy && { run }),
+    ...(error && { failed: true }),
+  }
 }
 
-/** `unsaved` says that the thread has messages which storage lacks. They stay, as a branch if need be. */
-export function restoreThread(parts: Parts, driver: Driver, saved: SavedThread, unsaved: boolean): void {
-  const { conversation, queue, runs, report } = parts
-  const messages = acceptMessages(saved.messages, report)
+/** Whether `mine` holds something that `theirs` lacks. Two copies of a reply differ by how far each one got. */
+const holdsMore = (mine: Message, theirs: Message | undefined) =>
+  mine.id !== theirs?.id ||
+  (!isEqual(mine, theirs) && JSON.stringify(mine).length > JSON.stringify(theirs).length)
+
+/**
+ * Makes the thread what was saved, and gives the run that is to be taken over. `hasOwn` says that the thread may have
+ * messages which storage lacks. They stay, and what storage has in their place becomes another version.
+ */
+export function restoreThread(
+  { conversation, queue, runs }: Parts,
+  driver: Driver,
+  saved: SavedThread,
+  hasOwn: boolean,
+): SavedRun | undefined {
   const { edits } = conversation.state
-  const mine = conversation.messages.seal()
-  conversation.restore({ ...saved, messages })
-  const parting = unsaved ? mine.findIndex(({ id }, position) => messages[position]?.id !== id) : -1
-  if (parting >= 0) {
+  const mine = hasOwn ? conversation.messages.seal() : []
+  const parting = mine.findIndex((message, position) => holdsMore(message, saved.messages[position]))
+  const own = parting < 0 ? undefined : conversation.describe(parting)
+  const ownRuns = own ? runs.describe() : []
+  const failed = own ? driver.error !== undefined : saved.failed
+
+  // What was due here, such as a follow-up, was due in a conversation that has moved on.
+  driver.halt()
+  driver.forget()
+  conversation.restore(saved)
+  if (own) {
     conversation.fork(parting, conversation.state.value)
-    conversation.restore({ messages: mine.slice(parting) }, parting)
+    conversation.restore(own, parting)
   }
   conversation.state.edits = edits
   for (const taken of queue.restore(saved.queue)) taken.resolve?.(unstartedRun({ type: 'cancelled' }))
 
-  const before = runs.last
-  runs.restore(saved.runs)
-  const { last } = runs
-  if (last !== before) {
-    driver.forget()
-    const atTip = conversation.messages.noteOf(messages.at(-1)?.id ?? '')?.runId === last?.id
-    if (atTip && last?.outcome?.type === 'error') driver.error = last.outcome.error
-  }
-  if (!saved.run) driver.review()
-}
-
-/** Folds a history that a backend gives as AG-UI events. */
-export async function replayHistory(events: AsyncIterable<unknown>, parts: Parts): Promise<SavedThread> {
-  const { threadId, options, report } = parts
-  const { maxDepth, strict } = options
-  const conversation = new Conversation(parts.conversation.state.agentValue, report, () => {})
-  const runs = new RunHistory()
-  const ids = { threadId, runId: 'history' }
-  const reader = new ResponseReader(conversation, {
-    ids,
-    strict,
-    maxDepth,
-    report,
-    onEarlierRun: (run) => runs.add(run),
-  })
-  for await (const frames of events) for (const frame of [frames].flat()) reader.accept(frame)
-
-  const outcome = reader.fold.outcome()
-  // Bare snapshots are a whole history. A run that began and has no end may be a cut one.
-  if (!outcome && reader.fold.record.id !== ids.runId)
-    throw new Error('its events end in the middle of a run.')
-  const run = reader.end(outcome ?? { type: 'success' })
-  if (outcome) runs.add(run)
-  for (const call of conversation.calls.unanswered('pending')) conversation.calls.setPhase(call, 'unknown')
-  return { ...conversation.describe(), runs: runs.describe() }
+  runs.restore([...(saved.runs ?? []), ...ownRuns])
+  const outcome = runs.last?.outcome
+  if (failed && outcome?.type === 'error') driver.error = outcome.error
+  // Rejoining would put that run's conversation in place of the messages that were kept.
+  if (saved.run && !own) return saved.run
+  driver.review()
+  return undefined
 }

@@ -68,27 +68,85 @@ export interface SavedThread extends SavedBranch {
   run?: SavedRun
   /** The runs that have ended, oldest first. An error in an outcome is a plain object here. */
   runs?: readonly Run[]
+  /** The last run's error is still shown, and can be retried. */
+  failed?: boolean
 }
 
 export interface StorageContext {
   /** The user's id. */
-  scope: string | undefined
+  scope?: string | undefined
+}
+
+export interface SaveContext extends StorageContext {
+  /** What the caller last loaded or saved, or `null` if it found nothing: the version that this one replaces. */
+  previous?: SavedThread | null
+}
+
+export interface LockContext extends StorageContext {
+  /** To be called on a `requestStop` while the lock is held. */
+  onStop?: () => void
+}
+
+export interface ListContext extends StorageContext {
+  /** The `nextCursor` of the page before. */
+  cursor?: string | undefined
+  limit: number
+  signal?: AbortSignal
+}
+
+/** A thread as a list shows it. */
+export interface ThreadSummary {
+  id: string
+  title?: string | undefined
+  /** In ms since 1970. */
+  updatedAt?: number | undefined
+}
+
+export interface ThreadPage {
+  threads: readonly ThreadSummary[]
+  /** Absent on the last page. */
+  nextCursor?: string | null | undefined
 }
 
 /** Where threads are kept. A backend that keeps them itself needs only `load`. */
 export interface ThreadStorage {
   /** The thread, `undefined` if there is none yet, or its history as AG-UI events (one or an array per item). */
   load(threadId: string, context: StorageContext): Loaded | Promise<Loaded>
-  /** Called after each command and run, and about once a second while a reply streams. Saves never overlap. */
-  save?(threadId: string, thread: SavedThread, context: StorageContext): unknown
+  /**
+   * Called after each command and run, and about once a second while a reply streams. Saves never overlap.
+   * It may throw a `ThreadConflictError` if what is stored is no longer `context.previous`.
+   */
+  save?(threadId: string, thread: SavedThread, context: SaveContext): unknown
   /**
    * Takes the sole right to change a thread, and gives the function that hands it back. A thread holds it from a
    * command until all is saved. It loads again each time it gets it, which costs nothing if `load` gives the very
    * object that it last gave or was given.
    */
-  lock?(threadId: string, context: StorageContext): Promise<() => void>
-  /** Calls `onChange` when someone else has saved the thread, until the returned function is called. */
+  lock?(threadId: string, context: LockContext): Promise<() => void>
+  /** Asks whoever holds the lock to stop their run. */
+  requestStop?(threadId: string, context: StorageContext): void
+  /** Calls `onChange` when the thread may have been saved or removed, until the returned function is called. */
   watch?(threadId: string, onChange: () => void, context: StorageContext): () => void
+
+  /** One page of threads, the latest first. */
+  list?(context: ListContext): ThreadPage | Promise<ThreadPage>
+  /** Calls `onChange` when the list may have changed, until the returned function is called. */
+  watchList?(onChange: () => void, context: StorageContext): () => void
+  /** Adds an empty thread to the list. */
+  create?(thread: ThreadSummary, context: StorageContext): unknown
+  rename?(threadId: string, title: string, context: StorageContext): unknown
+  remove?(threadId: string, context: StorageContext): unknown
+  /** Removes every thread of the scope. */
+  clear?(context: StorageContext): unknown
 }
 
 type Loaded = SavedThread | AsyncIterable<unknown> | undefined | null
+
+/** A save was refused because someone else has saved or removed the thread. The thread then loads it again. */
+export class ThreadConflictError extends Error {
+  override name = 'ThreadConflictError'
+
+  constructor(message = 'It was changed or removed elsewhere.') {
+    super(message)
+  }
+}

@@ -1,0 +1,1 @@
+export { indexedDbStorage, type IndexedDbStorage, type IndexedDbStorageOptions } from './indexed-db.js'
