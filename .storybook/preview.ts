@@ -3,10 +3,15 @@ import { configure } from 'storybook/test'
 import 'runwire/ui.css'
 import './preview.css'
 
-// Scripted replies take their time on a busy machine.
-configure({ asyncUtilTimeout: 20_000 })
-
 export default {
+  beforeEach() {
+    configure({
+      // Scripted replies take their time on a busy machine.
+      asyncUtilTimeout: 20_000,
+      // Storybook wraps events in `act`, which a real browser does not need and which warns of a stream's updates.
+      eventWrapper: (fire) => fire(),
+    })
+  },
   globalTypes: {
     theme: { toolbar: { title: 'Theme', icon: 'mirror', items: ['light', 'dark'], dynamicTitle: true } },
     direction: {

@@ -1,6 +1,7 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
+import type { Transport } from 'runwire'
 import { turnText, useComposer, useTurns } from 'runwire/react'
-import { activity, callTool, interrupt, think } from 'runwire/testing'
+import { activity, callTool, hold, interrupt, say, scriptedTransport, think } from 'runwire/testing'
 import { ActionButton, Chat, renderTool } from 'runwire/ui'
 import { screen } from 'storybook/test'
 import { CODE_REPLY, exchange, ITINERARY, WEATHER } from './support/content.js'
@@ -30,6 +31,28 @@ export const WithHistory: StoryObj = {
       )}
     />
   ),
+}
+
+export const Loading: StoryObj = {
+  render: () => <DemoChat storage={{ load: () => new Promise(() => {}) }} />,
+}
+
+const reconnecting: Transport = async function* (input, link) {
+  yield* scriptedTransport([
+    say([
+      'The first part of the reply has come',
+      () => link.report({ type: 'connection', state: 'reconnecting' }),
+      hold(),
+    ]),
+  ])(input, link)
+}
+
+export const Reconnecting: StoryObj = {
+  render: () => <Chat className="story-page" transport={reconnecting} />,
+  play: async () => {
+    await send('Tell me more')
+    await see('Reconnecting…')
+  },
 }
 
 export const RightToLeft: StoryObj = {

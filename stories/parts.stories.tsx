@@ -1,6 +1,7 @@
 import type { Meta, StoryObj } from '@storybook/react-vite'
 import { AgentError, type Step, type Subagent, type ToolCall, type ToolCallStatus } from 'runwire'
-import { callTool, disconnect, hold, interrupt, say, tokenLimit } from 'runwire/testing'
+import { BASIC_CATALOG_ID } from 'runwire/a2ui'
+import { activity, callTool, disconnect, hold, interrupt, say, tokenLimit } from 'runwire/testing'
 import {
   Composer,
   ErrorNotice,
@@ -15,7 +16,7 @@ import {
 import { expect, screen, userEvent } from 'storybook/test'
 import { BOOKING_SCHEMA, CODE_REPLY, exchange, ITINERARY, PICTURE, WEATHER } from './support/content.js'
 import { Sheet } from './support/demo.js'
-import { press, see } from './support/play.js'
+import { press, see, send } from './support/play.js'
 
 export default { title: 'Parts', parameters: { layout: 'fullscreen' } } satisfies Meta
 
@@ -162,6 +163,38 @@ export const Approvals: StoryObj = {
   play: async () => expect(await screen.findAllByRole('form')).toHaveLength(3),
 }
 
+const surface = (content: Record<string, unknown>) => activity('a2ui-surface', content)
+
+const components = [
+  { id: 'root', component: 'Card', child: 'seat' },
+  { id: 'seat', component: 'CheckBox', label: 'Window seat', value: true },
+]
+
+export const Surfaces: StoryObj = {
+  render: () => (
+    <Sheet
+      prepare={(thread) => thread.run()}
+      runs={[
+        [
+          surface({ status: 'building' }),
+          surface({ status: 'retrying', attempt: 2, maxAttempts: 3 }),
+          surface({ status: 'failed', error: 'The form could not be made.' }),
+          surface({
+            a2ui_operations: [
+              { version: 'v0.9', createSurface: { surfaceId: 'seat', catalogId: BASIC_CATALOG_ID } },
+              { version: 'v0.9', updateComponents: { surfaceId: 'seat', components } },
+            ],
+          }),
+          hold(),
+        ],
+      ]}
+    >
+      <MessageList />
+    </Sheet>
+  ),
+  play: () => see('Window seat'),
+}
+
 export const Errors: StoryObj = {
   render: () => (
     <Sheet>
@@ -218,20 +251,22 @@ export const ReplyEndings: StoryObj = {
         say(['The third', hold()]),
         hold(),
       ]}
-      prepare={async (thread) => {
-        await thread.sendMessage('A reply that hits the token limit')
-        await thread.sendMessage('One that loses its connection')
-        const stopped = thread.sendMessage('One that is stopped')
-        await see('The third')
-        thread.stop()
-        await stopped
-        await thread.sendMessage('One that has yet to start')
-      }}
     >
       <MessageList />
+      <Composer />
     </Sheet>
   ),
-  play: () => see('yet to start'),
+  play: async () => {
+    await send('A reply that hits the token limit')
+    await see('length limit')
+    await send('One that loses its connection')
+    await see('cut off')
+    await send('One that is stopped')
+    await see('The third')
+    await press('Stop')
+    await send('One that has yet to start')
+    await see('Working')
+  },
 }
 
 export const ComposerWithFiles: StoryObj = {

@@ -40,7 +40,7 @@ export function App() {
     <ThreadProvider thread={thread}>
       <header>
         <h1>Runwire</h1>
-        <p>{ownAgent ? `Agent at ${ownAgent}` : 'Scripted agent, no model'}</p>
+        <p>{ownAgent ? `Agent at ${ownAgent}` : 'Scripted agent'}</p>
         <button type="button" className="rw-button" onClick={reset}>
           Start over
         </button>

@@ -13,10 +13,12 @@ interface BlockProps<Kind = MarkedToken> {
   open?: boolean
 }
 
-const renderBlocks = (tokens: Token[], depth: number) =>
-  known(tokens).map((token, key) => <Block key={key} token={token} depth={depth + 1} />)
+const renderBlocks = (tokens: Token[], depth: number, open = false) =>
+  known(tokens).map((token, key) => (
+    <Block key={key} token={token} depth={depth + 1} open={open && key === tokens.length - 1} />
+  ))
 
-const Item = /* @__PURE__ */ memo(function Item({ token, depth }: BlockProps<Tokens.ListItem>) {
+const Item = /* @__PURE__ */ memo(function Item({ token, depth, open }: BlockProps<Tokens.ListItem>) {
   const { labels } = useContent()
   return (
     <li className={token.task ? 'rw-task' : undefined}>
@@ -28,7 +30,7 @@ const Item = /* @__PURE__ */ memo(function Item({ token, depth }: BlockProps<Tok
           aria-label={token.checked ? labels.taskDone : labels.taskOpen}
         />
       )}
-      {renderBlocks(token.tokens, depth)}
+      {renderBlocks(token.tokens, depth, open)}
     </li>
   )
 })
@@ -81,12 +83,14 @@ export const Block = /* @__PURE__ */ memo(function Block({
     case 'code':
       return <CodeBlock code={token.text} language={token.lang?.split(/\s/, 1)[0] ?? ''} open={open} />
     case 'blockquote':
-      return <blockquote dir="auto">{renderBlocks(token.tokens, depth)}</blockquote>
+      return <blockquote dir="auto">{renderBlocks(token.tokens, depth, open)}</blockquote>
     case 'list':
       return createElement(
         token.ordered ? 'ol' : 'ul',
         { dir: depth ? undefined : 'auto', start: token.ordered ? token.start : undefined },
-        token.items.map((item, key) => <Item key={key} token={item} depth={depth} />),
+        token.items.map((item, key) => (
+          <Item key={key} token={item} depth={depth} open={open && key === token.items.length - 1} />
+        )),
       )
     case 'table':
       return <Table token={token} />

@@ -1,7 +1,32 @@
 import { Lexer, Tokenizer, type MarkedToken, type Token, type Tokens } from 'marked'
 
+/** How many characters of one paragraph may be searched in vain for closing marks. No real prose comes near. */
+const MAX_SEARCHED = 300_000
+
 /** Reads HTML as ordinary text, so that markdown between an agent's tags keeps working. */
 class TextOnlyTokenizer extends Tokenizer {
+  private searchedIn = ''
+  private searched = 0
+
+  /** marked searches to the paragraph's end for each mark that never closes, so thousands would freeze the page. */
+  private within<Found>(source: string, paragraph: string, search: () => Found): Found | undefined {
+    if (!/^[*_~]/.test(source)) return undefined
+    if (paragraph !== this.searchedIn) this.searched = 0
+    this.searchedIn = paragraph
+    if (this.searched > MAX_SEARCHED) return undefined
+    const found = search()
+    if (!found) this.searched += source.length
+    return found
+  }
+
+  override emStrong(source: string, paragraph: string, before?: string) {
+    return this.within(source, paragraph, () => super.emStrong(source, paragraph, before))
+  }
+
+  override del(source: string, paragraph: string, before?: string) {
+    return this.within(source, paragraph, () => super.del(source, paragraph, before))
+  }
+
   override html(): undefined {}
 
   /** `<br>` is the only way to break a line in a table cell, and carries nothing. */

@@ -10,10 +10,15 @@ export function holdBackLine(text: string): string {
   return UNDECIDED_LINE.test(text.slice(start)) ? text.slice(0, start) : text
 }
 
-const OPEN_LINK = /(!?)\[([^[\]\n]*)(?:\](?:\((?:[^()\s]|\([^()\s]*\)?)*(?: [^)\n]*)?)?)?$/y
+const OPEN_LINK = /(!?)\[([^[\]\n]*)(?:\](?:\((?:[^()\s]|\([^()\s]*(?:\)|$))*(?: [^)\n]*)?)?)?$/y
+
+/** Bold, italic and struck through at once leave five marks open. Many more are not emphasis. */
+const MAX_OPEN = 8
 
 /** Closes the emphasis and code that unfinished text leaves open, and shows an unfinished link as its words. */
-function mendInline(text: string): string {
+function mendInline(text: string, tries = 4): string {
+  // Taking off one unfinished mark can bare another, but only nonsense has many.
+  if (tries === 0) return text
   const open: string[] = []
   const close = (body: string) => body.trimEnd() + open.reverse().join('')
   const marks = /\\[^]|`+|\*+|_+|~+|!?\[/g
@@ -33,13 +38,13 @@ function mendInline(text: string): string {
     } else if (mark.endsWith('[')) {
       OPEN_LINK.lastIndex = start
       const link = /\w/.test(before) ? null : OPEN_LINK.exec(text)
-      if (link) return mendInline(text.slice(0, start) + (link[1] ? '' : link[2]))
+      if (link) return mendInline(text.slice(0, start) + (link[1] ? '' : link[2]), tries - 1)
     } else if (after === undefined) {
-      return mendInline(text.slice(0, start))
+      return mendInline(text.slice(0, start), tries - 1)
     } else if (open.at(-1) === mark[0] && /\S/.test(before) && !(mark[0] === '_' && /\w/.test(after))) {
       for (const char of mark) if (open.at(-1) === char) open.pop()
     } else if (/\S/.test(after) && !/\w/.test(before) && mark !== '~' && mark.length <= 3) {
-      open.push(...mark.split(''))
+      if (open.push(...mark.split('')) > MAX_OPEN) return text
     }
   }
   return close(text)

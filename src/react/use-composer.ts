@@ -13,11 +13,18 @@ export interface ComposerAttachments extends AttachmentOptions {
   accept?: string
 }
 
+/** Why a file was not attached. */
+export const fileLabels = {
+  fileNotAccepted: (name: string) => `${name} is not a kind of file that can be attached here.`,
+  /** `error` is from `upload`, or an `AgentError` with the code `limit` for a file that is too large. */
+  fileFailed: (name: string, error: unknown) =>
+    messageOf(error).includes(name) ? messageOf(error) : `${name}: ${messageOf(error)}`,
+}
+
 export interface ComposerOptions {
   /** `false` takes no files. */
   attachments?: ComposerAttachments | false | undefined
-  /** Words the error for a file that `accept` rules out. */
-  fileNotAccepted?: (name: string) => string
+  labels?: typeof fileLabels
 }
 
 export interface DraftAttachment {
@@ -53,56 +60,71 @@ function accepts({ name, type }: File, accept = ''): boolean {
   return !rules || rules.some(matches)
 }
 
-export const notAccepted = (name: string) => `${name} is not a kind of file that can be attached here.`
+interface Draft {
+  text: string
+  attachments: readonly DraftAttachment[]
+  errors: readonly string[]
+}
+
+const BLANK: Draft = { text: '', attachments: [], errors: [] }
+
+/** A draft belongs to one thread. The next may be another user's, so not even a late upload crosses over. */
+function useDraft(thread: unknown) {
+  const [held, setHeld] = useState({ thread, ...BLANK })
+  if (held.thread !== thread) setHeld({ thread, ...BLANK })
+  const update = (change: (draft: Draft) => Partial<Draft>) =>
+    setHeld((draft) => (draft.thread === thread ? { ...draft, ...change(draft) } : draft))
+  return [held, update] as const
+}
 
 /** The state and behaviour of a message box, for any markup. Spread `inputProps` on a `textarea`. */
-export function useComposer({
-  attachments: rules = {},
-  fileNotAccepted = notAccepted,
-}: ComposerOptions = {}) {
+export function useComposer({ attachments: rules = {}, labels = fileLabels }: ComposerOptions = {}) {
   const thread = useThreadInstance()
   const busy = useThread(({ status }) => isBusy(status))
   const queue = useThread((snapshot) => snapshot.queue)
-  const [text, setText] = useState('')
-  const [attachments, setAttachments] = useState<readonly DraftAttachment[]>([])
-  const [errors, setErrors] = useState<readonly string[]>([])
   const [dragging, setDragging] = useState(false)
+  const [{ text, attachments, errors }, update] = useDraft(thread)
 
   const parts = attachments.flatMap(({ part }) => part ?? [])
   const empty = !text.trim() && attachments.length === 0
   const canSend = !empty && parts.length === attachments.length
-  const removeAttachment = (id: string) => setAttachments((all) => all.filter((each) => each.id !== id))
+  const setText = (next: string) => update(() => ({ text: next }))
+  const removeAttachment = (id: string) =>
+    update((draft) => ({ attachments: draft.attachments.filter((each) => each.id !== id) }))
+  const refuse = (reason: string) => update((draft) => ({ errors: [...draft.errors, reason] }))
 
   async function attach(file: File, { accept, ...options }: ComposerAttachments) {
+    if (!accepts(file, accept)) return refuse(labels.fileNotAccepted(file.name))
     const id = createId()
+    update((draft) => ({ attachments: [...draft.attachments, { id, file }] }))
     try {
-      if (!accepts(file, accept)) throw new Error(fileNotAccepted(file.name))
-      setAttachments((all) => [...all, { id, file }])
       const part = await toContentPart(file, options)
-      setAttachments((all) => all.map((each) => (each.id === id ? { id, file, part } : each)))
+      update((draft) => ({
+        attachments: draft.attachments.map((each) => (each.id === id ? { id, file, part } : each)),
+      }))
     } catch (error) {
       removeAttachment(id)
-      setErrors((all) => [...all, messageOf(error)])
+      refuse(labels.fileFailed(file.name, error))
     }
   }
 
   function addFiles(files: Iterable<File>) {
     if (!rules) return
-    setErrors([])
+    update(() => ({ errors: [] }))
     for (const file of files) void attach(file, rules)
   }
 
   function send() {
     if (!canSend) return
-    setText('')
-    setAttachments([])
-    setErrors([])
-    thread.sendMessage(toContent(tidy(text), parts)).catch((error: unknown) => {
+    update(() => BLANK)
+    thread.sendMessage(toContent(tidy(text), parts)).catch((error: unknown) =>
       // The thread refused it, so the draft comes back, ahead of anything typed since.
-      setText((typed) => (typed ? `${text}\n${typed}` : text))
-      setAttachments((added) => [...attachments, ...added])
-      setErrors([messageOf(error)])
-    })
+      update((draft) => ({
+        text: draft.text ? `${text}\n${draft.text}` : text,
+        attachments: [...attachments, ...draft.attachments],
+        errors: [messageOf(error)],
+      })),
+    )
   }
 
   const takes = (event: Drag) => rules !== false && event.dataTransfer?.types.includes('Files')

@@ -9,6 +9,9 @@ import { ENDINGS } from './assistant-message.js'
 import { useLabels } from './config.js'
 import type { Labels } from './labels.js'
 
+/** Several minutes of speech. The rest of a longer reply is better read in the list, where one can pause and skip. */
+const MAX_SPOKEN = 8000
+
 /** What a run that has just ended said and asks. A failure has an alert of its own. */
 function describe(
   { messages, messageInfo, interrupts }: ThreadSnapshot,
@@ -19,7 +22,7 @@ function describe(
     ({ id, role }) => role === 'assistant' && messageInfo.get(id)?.runId === runId,
   )
   const ending = messageInfo.get(written.at(-1)?.id ?? '')?.ending
-  const said = groupTurns(written).map((turn) => toPlainText(turnText(turn)))
+  const said = groupTurns(written).map((turn) => toPlainText(turnText(turn).slice(0, MAX_SPOKEN)))
   const asked = interrupts.map(({ message }) => `${labels.waiting}: ${message ?? labels.approvalNeeded}`)
   return [...said, ending ? labels[ENDINGS[ending]] : '', ...asked].join('\n').trim()
 }
@@ -35,14 +38,16 @@ export function Announcer() {
 
   useEffect(() => {
     let before = thread.getSnapshot()
+    let announced: string | undefined
     return thread.subscribe(() => {
       const now = thread.getSnapshot()
       const { run, status } = before
       before = now
-      if (!run || !isBusy(status) || (isBusy(now.status) && now.run?.id === run.id)) return
+      if (!run || run.id === announced || !isBusy(status) || (isBusy(now.status) && now.run?.id === run.id))
+        return
+      announced = run.id
       const text = describe(now, run.id, labels)
-      if (text)
-        setSpoken((all) => (all.some(({ id }) => id === run.id) ? all : [...all, { id: run.id, text }]))
+      if (text) setSpoken((all) => [...all, { id: run.id, text }])
     })
   }, [thread, labels])
 

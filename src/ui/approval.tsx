@@ -102,7 +102,8 @@ export const Approval = /* @__PURE__ */ part<InterruptProps & PartProps, HTMLFor
       <div id={id}>
         <div className="rw-approval-head">
           <Icon name={expired ? 'unfinished' : 'waiting'} />
-          {expired ? labels.expired : approving ? labels.approvalNeeded : labels.inputNeeded}
+          {expired ? labels.expired : approving ? labels.approvalNeeded : labels.inputNeeded}{' '}
+          {call && message && <bdi className="rw-hint">{humanize(call.name)}</bdi>}
         </div>{' '}
         <div className="rw-question" dir="auto">
           {message ?? humanize(call?.name ?? interrupt.reason)}

@@ -26,50 +26,39 @@ function SetUp({ a2ui }: Pick<ChatProps, 'a2ui'>) {
   return null
 }
 
-function Frame({ frame, ...props }: ChatProps & { frame: Ref<HTMLDivElement> }) {
-  const { a2ui, className, style, dir, children, ...rest } = props
-  const {
-    labels,
-    suggestions,
-    allowedOrigins,
-    highlight,
-    attachments,
-    editing,
-    branching,
-    onFeedback,
-    ...others
-  } = rest
-  const {
-    toolRenderers,
-    interruptRenderers,
-    activityRenderers,
-    components,
-    actions,
-    surfaceProps,
-    ...options
-  } = others
-  const settings = {
-    labels,
-    suggestions,
-    allowedOrigins,
-    highlight,
-    attachments,
-    editing,
-    branching,
-    onFeedback,
-  }
-  const renderers = {
-    toolRenderers,
-    interruptRenderers,
-    activityRenderers,
-    components,
-    actions,
-    surfaceProps,
-  }
+/** The props that are the components' and not the thread's. The type keeps the list whole. */
+const IS_CONFIG: Record<keyof ChatConfig, true> = {
+  actions: true,
+  activityRenderers: true,
+  allowedOrigins: true,
+  attachments: true,
+  branching: true,
+  components: true,
+  editing: true,
+  highlight: true,
+  interruptRenderers: true,
+  labels: true,
+  onFeedback: true,
+  suggestions: true,
+  surfaceProps: true,
+  toolRenderers: true,
+}
+
+function Frame({
+  frame,
+  a2ui,
+  className,
+  style,
+  dir,
+  children,
+  ...props
+}: ChatProps & { frame: Ref<HTMLDivElement> }) {
+  const pick = (config: boolean) =>
+    Object.fromEntries(Object.entries(props).filter(([key]) => key in IS_CONFIG === config))
   return (
-    <ThreadProvider {...options}>
+    <ThreadProvider {...pick(false)}>
       <SetUp a2ui={a2ui} />
-      <ChatProvider {...settings} {...renderers}>
+      <ChatProvider {...pick(true)}>
         <div {...styled('rw-chat', { className, style, dir })} ref={frame}>
           {children ?? (
             <>

@@ -104,13 +104,14 @@ export interface ComposerProps extends PartProps {
   children?: ReactNode
 }
 
-const ComposerForm = /* @__PURE__ */ part<ComposerProps, HTMLFormElement>(function ComposerForm(
+/** The message box, with attachments, the queue, Send and Stop. */
+export const Composer = /* @__PURE__ */ part<ComposerProps, HTMLFormElement>(function Composer(
   { autoFocus, children, ...props },
   ref,
 ) {
   const labels = useLabels()
   const { attachments: rules } = useConfig()
-  const composer = useComposer({ attachments: rules, fileNotAccepted: labels.fileNotAccepted })
+  const composer = useComposer({ attachments: rules, labels })
   const { attachments, busy, canSend, empty } = composer
   const box = useDropZone(composer.dropProps)
   const input = useRef<HTMLTextAreaElement>(null)
@@ -206,9 +207,4 @@ const ComposerForm = /* @__PURE__ */ part<ComposerProps, HTMLFormElement>(functi
       </div>
     </form>
   )
-})
-
-/** The message box, with attachments, the queue, Send and Stop. A draft does not follow to another thread. */
-export const Composer = /* @__PURE__ */ part<ComposerProps, HTMLFormElement>(function Composer(props, ref) {
-  return <ComposerForm key={useThread(({ threadId }) => threadId)} {...props} ref={ref} />
 })

@@ -3,7 +3,7 @@ import { createContext, useContext, useMemo, type ReactNode } from 'react'
 import type { MessageSurfacesProps } from '../a2ui/thread/message-surfaces.js'
 import { ContentProvider, useStable, type ContentOptions } from '../markdown/context.js'
 import type { ComposerAttachments } from '../react/use-composer.js'
-import { withDefaults, type Labels } from './labels.js'
+import { defaultLabels, type Labels } from './labels.js'
 import type { ActivityProps, ChatComponents, InterruptProps, ToolRenderer, TurnProps } from './renderers.js'
 import type { Renderer } from './slot.js'
 
@@ -30,7 +30,7 @@ export interface ChatConfig extends Omit<ContentOptions, 'labels'> {
   /** By `activityType`. An activity with no renderer is not shown. */
   activityRenderers?: Record<string, Renderer<ActivityProps>> | undefined
   components?: ChatComponents | undefined
-  /** For each A2UI surface: its labels and your own components. */
+  /** Props for each A2UI surface, such as its labels. */
   surfaceProps?: Omit<MessageSurfacesProps, 'thread' | 'messageId'> | undefined
   /** More buttons for a finished turn, after the built-in ones. */
   actions?: Renderer<TurnProps> | undefined
@@ -45,7 +45,7 @@ export interface ChatConfig extends Omit<ContentOptions, 'labels'> {
 }
 
 const ConfigContext = /* @__PURE__ */ createContext<ChatConfig>({})
-const LabelsContext = /* @__PURE__ */ createContext(/* @__PURE__ */ withDefaults())
+const LabelsContext = /* @__PURE__ */ createContext(/* @__PURE__ */ defaultLabels())
 
 export const useConfig = () => useContext(ConfigContext)
 export const useLabels = () => useContext(LabelsContext)

@@ -1,6 +1,6 @@
 import { contentLabels, type ContentLabels } from '../markdown/context.js'
 import type { AgentError } from '../protocol/error.js'
-import { notAccepted } from '../react/use-composer.js'
+import { fileLabels } from '../react/use-composer.js'
 
 const chatLabels = {
   conversation: 'Conversation',
@@ -23,7 +23,6 @@ const chatLabels = {
   queued: 'Queued',
   sendQueued: 'Send now',
   remove: (name: string) => `Remove ${name}`,
-  fileNotAccepted: notAccepted,
 
   copy: 'Copy',
   edit: 'Edit',
@@ -73,10 +72,10 @@ const chatLabels = {
 }
 
 /** Every word that the components show or announce. */
-export type Labels = typeof chatLabels & ContentLabels
+export type Labels = typeof chatLabels & typeof fileLabels & ContentLabels
 
-export const withDefaults = (labels?: Partial<Labels>): Labels => ({
+export const defaultLabels = (): Labels => ({
   ...contentLabels,
   ...chatLabels,
-  ...labels,
+  ...fileLabels,
 })

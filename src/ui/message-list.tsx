@@ -1,5 +1,5 @@
 'use client'
-import { memo, useEffect, type ReactNode } from 'react'
+import { memo, useEffect, useState, type ReactNode } from 'react'
 import { member } from '../json/value.js'
 import { useThreadInstance } from '../react/context.js'
 import { useThread } from '../react/hooks.js'
@@ -125,6 +125,7 @@ function Conversation({ pageSize = 30, children }: Pick<MessageListProps, 'pageS
           {children}
         </div>
       </section>
+      <Announcer />
       {!following && (
         <ActionButton
           className="rw-jump"
@@ -146,13 +147,15 @@ export const MessageList = /* @__PURE__ */ part<MessageListProps>(function Messa
   { pageSize, children, ...props },
   ref,
 ) {
-  const threadId = useThread((snapshot) => snapshot.threadId)
+  // Scroll position and open editors belong to one thread, and two users' threads can share an id.
+  const thread = useThreadInstance()
+  const [shown, setShown] = useState({ thread, key: 0 })
+  if (shown.thread !== thread) setShown({ thread, key: shown.key + 1 })
   return (
     <div {...styled('rw-list', props)} ref={ref}>
-      <Conversation key={threadId} pageSize={pageSize}>
+      <Conversation key={shown.key} pageSize={pageSize}>
         {children}
       </Conversation>
-      <Announcer />
     </div>
   )
 })

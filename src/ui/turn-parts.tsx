@@ -28,17 +28,23 @@ const TextPart = /* @__PURE__ */ memo(function TextPart({
 })
 
 const ToolPart = /* @__PURE__ */ memo(function ToolPart({ id }: { id: string }) {
-  const { components, toolRenderers } = useConfig()
+  const { components, toolRenderers, interruptRenderers } = useConfig()
   const thread = useThreadInstance()
   const call = useThread(({ toolCalls }) => toolCalls.get(id))
   const own = toolRenderers?.findLast(({ name }) => name === call?.name)
   const content = own && call?.result
   const result = useMemo(() => parseResult(content), [content])
+  // The built-in approval shows the call itself.
+  const asked = useThread(
+    ({ interrupts }) =>
+      !components?.Approval &&
+      interrupts.some(({ toolCallId, reason }) => toolCallId === id && !member(interruptRenderers, reason)),
+  )
   if (!call) return null
 
   const card = draw(components?.ToolCallCard ?? ToolCallCard, { call })
   // A call that draws a surface is shown by that surface, unless it failed.
-  if (!own) return isSurfaceTool(call.name) && !call.error ? null : card
+  if (!own) return asked || (isSurfaceTool(call.name) && !call.error) ? null : card
   const addResult = (value: unknown) => thread.addToolResult(id, value)
   return (
     <Boundary input={call} fallback={card}>

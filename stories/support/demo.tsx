@@ -24,7 +24,7 @@ export function Demo({ runs = [], delayMs = 12, prepare, children, ...options }:
   })
   useEffect(() => {
     void start?.(thread)
-    return thread.stop
+    return () => thread.stop()
   }, [thread, start])
   return <ThreadProvider thread={thread}>{children}</ThreadProvider>
 }

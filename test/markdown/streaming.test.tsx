@@ -1,7 +1,7 @@
 // @vitest-environment jsdom
 import { cleanup, render } from '@testing-library/react'
 import fc from 'fast-check'
-import { Lexer } from 'marked'
+import { Lexer, Tokenizer } from 'marked'
 import { renderToStaticMarkup } from 'react-dom/server'
 import { Markdown, ChatProvider } from 'runwire/ui'
 import { afterEach, describe, expect, it, vi } from 'vitest'
@@ -49,6 +49,19 @@ describe('half-finished syntax', () => {
     ['Intro\n\n| a | b |\n|--', '<p>Intro</p>'],
     ['- one\n- **tw', '<ul><li><p>one</p></li><li><p><strong>tw</strong></p></li></ul>'],
   ])('draws %j without its markers', (text, html) => expect(inner(text, true)).toBe(html))
+
+  it.each([`[a](${'(aaaaaa'.repeat(60)}) ) b`, `a ${'['.repeat(20_000)}`, `a ${'*_'.repeat(2000)}`])(
+    'gets through nonsense %#',
+    (text) => {
+      expect(inner(text, true)).toContain('a')
+    },
+  )
+
+  it('gives up on closing marks that never come, in that paragraph alone', () => {
+    const search = vi.spyOn(Tokenizer.prototype, 'emStrong')
+    expect(inner(`${'*a '.repeat(7000)}\n\n*b*`)).toContain('<em>b</em>')
+    expect(search.mock.calls.length).toBeLessThan(100)
+  })
 
   it('is left as written once the text is complete', () => {
     expect(inner('Some **bol')).toBe('<p>Some **bol</p>')

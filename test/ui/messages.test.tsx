@@ -174,14 +174,17 @@ describe('<Chat>', () => {
     expect(new Set(drawn)).toEqual(new Set(['new']))
   })
 
-  it('starts afresh for another thread', async () => {
-    const transport = scriptedTransport(['Hello'])
-    const view = render(<Chat transport={transport} threadId="a" />)
-    await send('Hi')
-    await userEvent.type(input(), 'A draft')
-    view.rerender(<Chat transport={transport} threadId="b" />)
-    expect([list().textContent, input().value]).toEqual(['How can I help?', ''])
-  })
+  it.each([{ threadId: 'b' }, { scope: 'another user' }])(
+    'starts afresh for another thread: %o',
+    async (change) => {
+      const transport = scriptedTransport(['Hello'])
+      const view = render(<Chat transport={transport} threadId="a" />)
+      await send('Hi')
+      await userEvent.type(input(), 'A draft')
+      view.rerender(<Chat transport={transport} threadId="a" {...change} />)
+      expect([list().textContent, input().value]).toEqual(['How can I help?', ''])
+    },
+  )
 
   it('takes its own layout, with classes, refs and labels', () => {
     const refs = [createRef(), createRef(), createRef()]
