@@ -26,5 +26,5 @@ export default {
       return Story()
     },
   ],
-  parameters: { options: { storySort: { order: ['Scenarios', 'Chat', 'Parts', 'A2UI'] } } },
+  parameters: { options: { storySort: { order: ['Scenarios', ['Conversation'], 'Chat', 'Parts', 'A2UI'] } } },
 } satisfies Preview
