@@ -31,6 +31,7 @@ export {
   ThreadConflictError,
   type ListContext,
   type LockContext,
+  type QueueChange,
   type SaveContext,
   type ThreadPage,
   type ThreadSummary,

@@ -45,7 +45,11 @@ function bind<State, Result>(
     update(options) {
       for (const key of Object.keys(latest)) latest[key as keyof typeof latest] = undefined
       Object.assign(latest, options)
-      thread.setOptions(threadOptions())
+      const given = Object.entries(threadOptions())
+      // A thread that was passed in keeps its own options where the component gives none.
+      thread.setOptions(
+        Object.fromEntries(first.thread ? given.filter(([, value]) => value !== undefined) : given),
+      )
     },
   }
 }

@@ -28,12 +28,16 @@ interface Schema extends DBSchema {
   threads: { key: ThreadKey; value: Head; indexes: { recent: [ScopeKey, number, string] } }
   /** JSON texts. */
   parts: { key: [...ThreadKey, number]; value: string }
+  /** Queued messages, as a JSON list, from tabs that wait for the lock. */
+  waiting: { key: ThreadKey; value: string }
   /** Who holds a thread, where there are no Web Locks. */
   locks: { key: ThreadKey; value: string }
 }
 
+export const CONTENT: ['threads', 'parts', 'waiting'] = ['threads', 'parts', 'waiting']
+
 export type Database = IDBPDatabase<Schema>
-export type Transaction<Mode extends IDBTransactionMode> = IDBPTransaction<Schema, ['threads', 'parts'], Mode>
+export type Transaction<Mode extends IDBTransactionMode> = IDBPTransaction<Schema, typeof CONTENT, Mode>
 
 /** Every key that begins with `prefix`. An array sorts after any string or number. */
 export const startingWith = (...prefix: IDBValidKey[]): IDBKeyRange =>
@@ -60,6 +64,7 @@ export function connect(name: string): () => Promise<Database> {
         const threads = created.createObjectStore('threads', { keyPath: ['scope', 'id'] })
         threads.createIndex('recent', ['scope', 'updatedAt', 'id'])
         created.createObjectStore('parts')
+        created.createObjectStore('waiting')
         created.createObjectStore('locks')
       },
       blocking() {
@@ -83,7 +88,7 @@ export async function change<Value>(
   database: Database,
   work: (transaction: Transaction<'readwrite'>, track: (write: Promise<unknown>) => void) => Promise<Value>,
 ): Promise<Value> {
-  const transaction = database.transaction(['threads', 'parts'], 'readwrite')
+  const transaction = database.transaction(CONTENT, 'readwrite')
   // A write that fails aborts the transaction, whose error says why.
   const track = (write: Promise<unknown>) => void write.catch(() => {})
   track(transaction.done)

@@ -1,8 +1,9 @@
 import type { SavedThread, StorageContext, ThreadPage, ThreadStorage } from '../thread/saved.js'
 import { createChannel, isAbout } from './channel.js'
-import { change, checkFormat, connect, startingWith, type Head, type ThreadKey } from './database.js'
+import { CONTENT, change, checkFormat, connect, startingWith, type Head, type ThreadKey } from './database.js'
 import { takeStoredLock, takeWebLock } from './locks.js'
 import { Records, newHead } from './records.js'
+import { editWaiting } from './waiting.js'
 
 export interface IndexedDbStorageOptions {
   /** The database's name. The default is `runwire`. */
@@ -17,6 +18,7 @@ type Method<Name extends keyof ThreadStorage, Result> = (
 export interface IndexedDbStorage extends Required<ThreadStorage> {
   load: Method<'load', SavedThread | undefined>
   save: Method<'save', void>
+  setAside: Method<'setAside', void>
   list: Method<'list', ThreadPage>
   create: Method<'create', void>
   rename: Method<'rename', void>
@@ -26,6 +28,12 @@ export interface IndexedDbStorage extends Required<ThreadStorage> {
 
 const scopeKey = ({ scope }: StorageContext) => scope ?? 0
 const keyOf = (threadId: string, context: StorageContext): ThreadKey => [scopeKey(context), threadId]
+
+function existing(head: Head | undefined, threadId: string): Head {
+  if (!head) throw new Error(`There is no thread "${threadId}".`)
+  checkFormat(head)
+  return head
+}
 
 /**
  * Keeps threads in the browser, and in step between its tabs. It touches nothing until a thread uses it, so a module
@@ -54,9 +62,8 @@ export function indexedDbStorage({ name = 'runwire' }: IndexedDbStorageOptions =
   /** Deletes one thread, or with no id all of the scope's. */
   async function erase(context: StorageContext, threadId?: string) {
     const range = threadId === undefined ? [scopeKey(context)] : keyOf(threadId, context)
-    await change(await open(), async (transaction, track) => {
-      track(transaction.objectStore('parts').delete(startingWith(...range)))
-      await transaction.objectStore('threads').delete(startingWith(...range))
+    await change(await open(), async (transaction) => {
+      await Promise.all(CONTENT.map((store) => transaction.objectStore(store).delete(startingWith(...range))))
     })
     channelOf(context).post({ type: 'stop', threadId })
     channelOf(context).post({ type: 'changed', threadId, listed: true })
@@ -83,6 +90,15 @@ export function indexedDbStorage({ name = 'runwire' }: IndexedDbStorageOptions =
         close()
         release()
       }
+    },
+
+    async setAside(threadId, queueChange, context) {
+      const key = keyOf(threadId, context)
+      await change(await open(), async (transaction) => {
+        existing(await transaction.objectStore('threads').get(key), threadId)
+        await editWaiting(transaction, key, queueChange)
+      })
+      channelOf(context).post({ type: 'changed', threadId, listed: false })
     },
 
     requestStop: (threadId, context) => channelOf(context).post({ type: 'stop', threadId }),
@@ -129,10 +145,7 @@ export function indexedDbStorage({ name = 'runwire' }: IndexedDbStorageOptions =
       })),
 
     rename: (threadId, title, context) =>
-      editHead(threadId, context, (head) => {
-        if (!head) throw new Error(`There is no thread "${threadId}".`)
-        return { ...head, title }
-      }),
+      editHead(threadId, context, (head) => ({ ...existing(head, threadId), title })),
 
     remove: (threadId, context) => erase(context, threadId),
     clear: (context) => erase(context),

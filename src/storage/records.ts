@@ -1,6 +1,7 @@
 import { createId } from '../protocol/id.js'
 import { ThreadConflictError, type SavedThread } from '../thread/saved.js'
 import {
+  CONTENT,
   FORMAT,
   change,
   checkFormat,
@@ -10,6 +11,7 @@ import {
   type Transaction,
 } from './database.js'
 import { fromParts, toParts, type PartIndex } from './parts.js'
+import { editWaiting, readWaiting } from './waiting.js'
 
 const PREVIEW_CHARS = 80
 
@@ -47,11 +49,15 @@ export class Records {
   private readonly latest = new Map<string, WeakRef<Version>>()
 
   async load(database: Database, key: ThreadKey): Promise<SavedThread | undefined> {
-    const transaction = database.transaction(['threads', 'parts'] as ['threads', 'parts'])
+    const transaction = database.transaction(CONTENT)
     // A read that fails says so itself.
     transaction.done.catch(() => {})
     const version = await this.read(transaction, key, await transaction.objectStore('threads').get(key))
-    return version?.thread
+    const waiting = await readWaiting(transaction, key)
+    if (!version || waiting.length === 0) return version?.thread
+    const thread = { ...version.thread, queue: [...(version.thread.queue ?? []), ...waiting] }
+    this.versions.set(thread, version)
+    return thread
   }
 
   /** Gives whether the list has changed. */
@@ -64,6 +70,10 @@ export class Records {
       const expected = previous && this.versions.get(previous)
       if (expected !== undefined && (expected?.life !== stored?.life || expected?.root !== stored?.root))
         throw new ThreadConflictError()
+
+      // The saver has seen these, and so has queued, sent or dropped them.
+      const seen = [...(previous?.queue ?? []), ...(thread.queue ?? [])].map(({ id }) => id)
+      if (seen.length > 0) await editWaiting(transaction, key, { added: [], removed: seen })
 
       const { root, index, added } = toParts(thread, stored?.index, stored?.root ?? 0)
       const kept = new Set(index.values())

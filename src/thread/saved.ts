@@ -87,6 +87,11 @@ export interface LockContext extends StorageContext {
   onStop?: () => void
 }
 
+export interface QueueChange {
+  added: readonly SavedQueueItem[]
+  removed: readonly string[]
+}
+
 export interface ListContext extends StorageContext {
   /** The `nextCursor` of the page before. */
   cursor?: string | undefined
@@ -123,6 +128,11 @@ export interface ThreadStorage {
    * object that it last gave or was given.
    */
   lock?(threadId: string, context: LockContext): Promise<() => void>
+  /**
+   * Keeps queued messages, or drops them by id, while someone else holds the lock. `load` gives them at the end of
+   * `queue`, until a save replaces a version that had them.
+   */
+  setAside?(threadId: string, change: QueueChange, context: StorageContext): unknown
   /** Asks whoever holds the lock to stop their run. */
   requestStop?(threadId: string, context: StorageContext): void
   /** Calls `onChange` when the thread may have been saved or removed, until the returned function is called. */

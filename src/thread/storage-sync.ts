@@ -56,6 +56,9 @@ export class StorageSync implements LiveThread {
   proceed(): void {
     const { gate } = this
     this.follow()
+    // Another tab's run may last long, and this page may close before it ends.
+    const setAside = gate.foreignRun && !this.hasTurn && this.copy.setAside()
+    if (setAside) void this.enqueue(setAside)
     if (this.reads > 0) return
     const wanted = gate.pending.length > 0 || (gate.foreignRun !== undefined && gate.watched)
     if (gate.loadError) {
@@ -195,6 +198,8 @@ export class StorageSync implements LiveThread {
 
   /** Whoever has the thread now may have rejoined this very run, so it is let go and not stopped. */
   private giveWay() {
+    const message = 'The thread was changed elsewhere, so its run here has ended.'
+    if (this.driver.busy) this.parts.report({ code: 'thread-conflict', message })
     this.driver.stream?.abort('release')
     this.driver.halt()
     this.driver.advance()

@@ -4,6 +4,7 @@ import type { Message } from '../protocol/types.js'
 import type { Driver } from './driver.js'
 import { readHistory } from './history.js'
 import type { Parts } from './parts.js'
+import type { QueueItem } from './queue.js'
 import { describeThread, restoreThread } from './restore.js'
 import { ThreadConflictError, type SavedRun, type SavedThread, type ThreadStorage } from './saved.js'
 
@@ -25,6 +26,7 @@ export class StoredCopy {
   private described: SavedThread | undefined
   private messages: readonly Message[] | undefined
   private foreignRun: SavedRun | undefined
+  private aside: readonly QueueItem[] = []
 
   constructor(
     private readonly parts: Parts,
@@ -89,6 +91,25 @@ export class StoredCopy {
       }
       this.unsaved = true
       return isConflict ? 'conflict' : 'failed'
+    }
+  }
+
+  /** The task that stores what was queued or unqueued here while another tab has the thread, if there is any. */
+  setAside(): (() => Promise<void>) | undefined {
+    const { parts, storage, scope, aside } = this
+    const { items } = parts.queue
+    const fresh = items.filter((item) => !item.saved && !aside.includes(item))
+    const removed = aside.filter((item) => !items.includes(item)).map(({ id }) => id)
+    if (!storage.setAside || fresh.length + removed.length === 0) return undefined
+    this.aside = [...aside.filter((item) => items.includes(item)), ...fresh]
+    const added = fresh.map(({ resolve: _resolve, saved: _saved, ...item }) => item)
+    return async () => {
+      try {
+        await storage.setAside!(parts.threadId, { added, removed }, { scope })
+        for (const item of fresh) item.saved = true
+      } catch {
+        // They are still in the queue, which is saved when this thread's turn comes.
+      }
     }
   }
 

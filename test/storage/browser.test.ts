@@ -85,14 +85,14 @@ describeBrowser('conversations in Chromium', () => {
         await input.press('Enter')
       },
       /** Waits until a part in IndexedDB holds `words`. */
-      stored: (words) => expect.poll(() => page.evaluate(readParts)).toContain(words),
+      stored: (words) => expect.poll(() => page.evaluate(readStore, 'parts')).toContain(words),
     }
   }
 
-  const readParts = () =>
+  const readStore = (name) =>
     new Promise((resolve) => {
       indexedDB.open('runwire').onsuccess = ({ target: { result: database } }) => {
-        database.transaction('parts').objectStore('parts').getAll().onsuccess = ({ target }) => {
+        database.transaction(name).objectStore(name).getAll().onsuccess = ({ target }) => {
           database.close()
           resolve(target.result.join())
         }
@@ -151,6 +151,19 @@ describeBrowser('conversations in Chromium', () => {
       await second.see('One, two, three.')
       expect(runs).toHaveLength(1)
     })
+  })
+
+  it('keeps through a reload a message that waits for another tab', async () => {
+    const [first, second] = [await openTab(), await openTab()]
+    await first.send('slow')
+    await second.see('One, two,')
+    await second.send('mine')
+    await expect.poll(() => second.page.evaluate(readStore, 'waiting')).toContain('mine')
+    await second.page.reload()
+    go.resolve()
+    await second.button('Send now').click()
+    await first.see('Echo mine')
+    expect(sent(runs[1])).toEqual(['slow', 'One, two, three.', 'mine'])
   })
 
   it('stops the agent from a tab that only watches', async () => {
@@ -268,6 +281,6 @@ describeBrowser('conversations in Chromium', () => {
     await first.see('How can I help?')
     await first.page.reload()
     await first.page.getByText('No conversations yet.').waitFor()
-    expect(await first.page.evaluate(readParts)).toBe('')
+    expect(await first.page.evaluate(readStore, 'parts')).toBe('')
   })
 })

@@ -36,6 +36,7 @@ const dump = () =>
     keys: await database.getAllKeys('parts'),
     parts: await database.getAll('parts'),
   }))
+const queued = ({ queue }) => queue.map(({ message }) => message.content)
 const ids = ({ threads }) => threads.map(({ id }) => id)
 
 describe('records', () => {
@@ -132,12 +133,15 @@ describe('records', () => {
   })
 
   it('opens what format 1 saved', async () => {
-    const { threads, parts } = JSON.parse(readFileSync(new URL('format-1.json', import.meta.url), 'utf8'))
+    const { threads, parts, waiting } = JSON.parse(
+      readFileSync(new URL('format-1.json', import.meta.url), 'utf8'),
+    )
     const storage = indexedDbStorage()
     await storage.load('none', {})
     await inDatabase(async (database) => {
       for (const head of threads) await database.put('threads', head)
       for (const [key, value] of parts) await database.put('parts', value, key)
+      for (const [key, value] of waiting) await database.put('waiting', value, key)
     })
     expect((await storage.list({ ...ann, limit: 9 })).threads.map(({ title }) => title)).toEqual([
       'Hi',
@@ -148,7 +152,7 @@ describe('records', () => {
     expect(now()).toMatchObject({ status: 'waiting', state: { city: 'Porto' }, interrupts: [{ id: 'ask' }] })
     expect(contents(now())).toEqual(['Plan a trip', 'Porto'])
     expect([now().toolCalls.get('book').status, now().runs.size]).toEqual(['waiting', 2])
-    expect(now().queue[0].message.content).toBe('And a hotel')
+    expect(queued(now())).toEqual(['And a hotel', 'From another tab'])
     thread.switchBranch('second', 0)
     await expect
       .poll(() => [contents(now()), now().state])
@@ -231,6 +235,24 @@ describe('two pages', () => {
     )
   })
 
+  it('keeps what waits for another page’s run, less what is removed, and sends it once', async () => {
+    const reply = channel()
+    const runner = await openOver(indexedDbStorage(), [reply])
+    const other = await openOver(indexedDbStorage())
+    void runner.thread.sendMessage('Hi')
+    await other.until('streaming')
+    for (const words of ['One', 'Dropped', 'Two']) void other.thread.sendMessage(words)
+    const stored = async () => queued(await indexedDbStorage().load('t', {}))
+    await expect.poll(stored).toEqual(['One', 'Dropped', 'Two'])
+    other.thread.removeQueued(other.now().queue[1].id)
+    await expect.poll(stored).toEqual(['One', 'Two'])
+    await reply.close(run(text('a', 'Hello')))
+    await expect
+      .poll(() => contents(runner.now()))
+      .toEqual(['Hi', 'Hello', 'One', 'Reply 1', 'Two', 'Reply 2'])
+    expect(await stored()).toEqual([])
+  })
+
   it('does not bring back a thread that was deleted while it ran', async () => {
     const reply = channel()
     const storage = indexedDbStorage()
@@ -240,7 +262,7 @@ describe('two pages', () => {
     await expect.poll(async () => (await storage.load('t', {}))?.messages.length).toBe(2)
     await indexedDbStorage().remove('t', {})
     await expect.poll(() => now().messages).toEqual([])
-    expect([links[0].signal.aborted, codes(now())]).toEqual([true, []])
+    expect([links[0].signal.aborted, codes(now()).includes('save-failed')]).toEqual([true, false])
     thread.stop()
     // Once the lock is free, the thread has no save left to make.
     const release = await storage.lock('t', {})
@@ -263,6 +285,6 @@ describe('two pages', () => {
     await reply.close(run(call('c', 'pay', '{}', 'b')).slice(1))
     await until('ready')
     await expect.poll(() => JSON.stringify(now().messages)).toContain('Hello, and paid')
-    expect(execute).not.toHaveBeenCalled()
+    expect([execute.mock.calls, codes(now()).at(-1)]).toEqual([[], 'thread-conflict'])
   })
 })

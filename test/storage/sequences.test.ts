@@ -39,6 +39,7 @@ function createServer(kinds) {
   return { connect, requests }
 }
 
+const everything = (disk) => disk.text + JSON.stringify(disk.aside)
 const ignoreRefusal = (promise) => void promise?.catch(() => {})
 const ACTIONS = {
   send: ({ thread }, words) => void thread.sendMessage(words),
@@ -101,7 +102,7 @@ async function play(kinds, steps) {
     if (action === 'send') owed.add(words)
     if (action === 'send') tabs[tab].sent.push(words)
     if (action === 'reload') {
-      for (const sent of tabs[tab].sent) if (!disk.text?.includes(sent)) owed.delete(sent)
+      for (const sent of tabs[tab].sent) if (!everything(disk).includes(sent)) owed.delete(sent)
       tabs[tab].close()
       tabs[tab] = openPage()
     } else ACTIONS[action](tabs[tab], words)
@@ -123,7 +124,7 @@ it('loses no message and runs no tool twice, over random actions and reloads in 
   const property = fc.asyncProperty(kinds, steps, async (...given) => {
     const { disk, server, executed, owed, views } = await play(...given)
     expect(executed).toEqual([...new Set(executed)])
-    for (const words of owed) expect(disk.text.split(words)).toHaveLength(2)
+    for (const words of owed) expect(everything(disk).split(words)).toHaveLength(2)
     for (const request of server.requests) {
       expectSendable(
         request,

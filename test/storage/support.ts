@@ -21,6 +21,10 @@ export async function settle() {
   for (let turn = 0; turn < 3; turn++) await tick()
 }
 
+function notify(pages) {
+  for (const { watchers } of pages) for (const watcher of watchers) watcher()
+}
+
 /** One thread's worth of storage as JSON, with a lock, shared by pages that can be closed at any moment. */
 export function createDisk() {
   const pages = new Set()
@@ -34,6 +38,7 @@ export function createDisk() {
   const disk = {
     text: undefined,
     saves: [],
+    aside: [],
     /** An error that each save throws. */
     full: undefined,
     read: () => disk.text && JSON.parse(disk.text),
@@ -43,14 +48,24 @@ export function createDisk() {
       const dead = new Promise(() => {})
       pages.add(page)
       const storage = {
-        load: async () => (pages.has(page) ? disk.read() : dead),
-        async save(_id, thread) {
+        async load() {
+          if (!pages.has(page)) return dead
+          const thread = disk.read()
+          return thread && { ...thread, queue: [...thread.queue, ...structuredClone(disk.aside)] }
+        },
+        async setAside(_id, { added, removed }) {
+          if (!pages.has(page)) return dead
+          disk.aside = [...disk.aside, ...added].filter(({ id }) => !removed.includes(id))
+          notify(pages)
+        },
+        async save(_id, thread, { previous }) {
           if (!pages.has(page)) return dead
           if (disk.full) throw disk.full
           if (holder?.page !== page) throw new Error('Saved without the lock.')
           disk.text = JSON.stringify(thread)
           disk.saves.push(thread)
-          for (const other of pages) if (other !== page) for (const watcher of other.watchers) watcher()
+          disk.aside = disk.aside.filter((item) => !previous?.queue.some(({ id }) => id === item.id))
+          notify([...pages].filter((other) => other !== page))
         },
         lock: (_id, { onStop }) =>
           new Promise((resolve) => {
