@@ -1,0 +1,11 @@
+// Preloaded into the scripts in server/, so that their tables come out as Markdown.
+import { table } from './report.mjs'
+
+console.table = (rows) => {
+  console.log()
+  const cells = Object.entries(rows).map(([name, row]) => [
+    name,
+    ...Object.values(row).map((value) => value.toLocaleString('en')),
+  ])
+  table('', ['', ...Object.keys(Object.values(rows)[0])], cells)
+}
