@@ -6,9 +6,12 @@ export interface PartialJson {
   push(text: string): void
   /**
    * The value so far, with open strings and containers closed. Finished parts keep their identity from one read
-   * to the next, and nothing that was returned is changed later.
+   * to the next, and nothing that was returned is changed later. It costs a copy of each open container, so `depth`
+   * skips that many of `position().keys`. `dropCut` leaves out a member whose string or number is not finished.
    */
-  read(): unknown
+  read(options?: { depth?: number; dropCut?: boolean }): unknown
+  /** The finished members so far, with no copy. The reader goes on writing to the containers that are open. */
+  peek(): unknown
   /** The keys that lead to the innermost value that is still open, and whether that is a cut string or number. */
   position(): { keys: (string | number)[]; inScalar: boolean }
   readonly failed: boolean
@@ -36,12 +39,13 @@ export function createPartialJson(maxDepth = MAX_DEPTH): PartialJson {
         failed = true
       }
     },
-    read() {
+    peek: () => last?.stack[1]?.value ?? last?.parent ?? last?.value,
+    read({ depth: outermost = 0, dropCut = false } = {}) {
       if (!last || !isContainer(last.parent)) return last?.value
       // The parser goes on writing to its open containers, so those are copied, from the inside out.
       let value = shallowCopy(last.parent as JsonObject)
-      if (inScalar()) setMember(value, last.key!, last.value)
-      for (let depth = last.stack.length - 1; depth > 0; depth--) {
+      if (inScalar() && !dropCut) setMember(value, last.key!, last.value)
+      for (let depth = last.stack.length - 1; depth > outermost; depth--) {
         const level = last.stack[depth]!
         const parent = shallowCopy(level.value as JsonObject)
         setMember(parent, level.key!, value)

@@ -1,0 +1,6 @@
+export { describeAction, readAction } from './action.js'
+export { advertisedCatalog } from './catalog.js'
+export { generateA2uiDefinition, renderA2uiDefinition, type GenerateArguments } from './definitions.js'
+export { deleteSurface, drawSurface, type DrawOptions } from './draw.js'
+export { findSurface, toTranscript } from './history.js'
+export { a2uiTool, type A2uiToolOptions } from './tool.js'
