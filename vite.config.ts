@@ -17,11 +17,16 @@ export default defineConfig({
     target: 'es2022',
     minify: false,
     cssCodeSplit: true,
-    lib: { entry: entries, formats: ['es'] },
+    lib: { entry: [...entries, 'src/cli/bin.ts'], formats: ['es'] },
     rolldownOptions: {
       external: (id) => !/^([./\0]|src\/|[A-Za-z]:[\\/])/.test(id),
       // One file per module keeps each `'use client'`, and lets an app's bundler drop what it does not use.
-      output: { preserveModules: true, preserveModulesRoot: 'src', entryFileNames: '[name].js' },
+      output: {
+        preserveModules: true,
+        preserveModulesRoot: 'src',
+        entryFileNames: '[name].js',
+        postBanner: ({ name }) => (name === 'cli/bin' ? '#!/usr/bin/env node' : ''),
+      },
     },
   },
 })

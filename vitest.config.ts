@@ -31,7 +31,12 @@ export default defineConfig({
         test: {
           ...shared,
           name: 'react-18',
-          include: ['test/react/*.test.tsx', 'test/a2ui/react*.test.tsx'],
+          include: [
+            'test/react/*.test.tsx',
+            'test/a2ui/react*.test.tsx',
+            'test/ui/*.test.tsx',
+            'test/devtools/*.test.tsx',
+          ],
           env: { REACT_MAJOR: '18' },
           server: { deps: { inline: [/@testing-library\/react/] } },
         },

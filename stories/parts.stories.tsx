@@ -78,11 +78,20 @@ export const ToolCalls: StoryObj = {
   render: () => (
     <Sheet>
       <ToolCallCard call={call('streaming', { args: { city: 'Lis' } })} defaultOpen />
-      {(['pending', 'running', 'waiting', 'cancelled', 'incomplete', 'unhandled', 'unknown'] as const).map(
-        (status) => (
-          <ToolCallCard key={status} call={call(status)} />
-        ),
-      )}
+      {(
+        [
+          'pending',
+          'running',
+          'waiting',
+          'cancelled',
+          'declined',
+          'incomplete',
+          'unhandled',
+          'unknown',
+        ] as const
+      ).map((status) => (
+        <ToolCallCard key={status} call={call(status)} />
+      ))}
       <ToolCallCard call={call('complete', { result: JSON.stringify(WEATHER) })} defaultOpen />
       <ToolCallCard call={call('error', { error: 'The weather service did not answer.' })} defaultOpen />
     </Sheet>

@@ -39,7 +39,7 @@ export class PatchedDocument {
 
   /** Replaces the document. Parts that are equal keep their identity. */
   set(value: unknown): void {
-    this.box.root = reuse(this.box.root, value)
+    this.box.root = reuse(this.seal(), value)
   }
 
   /** Applies all of the operations, or none of them and says why. */
@@ -61,8 +61,13 @@ export class PatchedDocument {
     if (source === undefined) return `nothing is at "${from}"`
     if (op === 'move' && path.startsWith(`${from}/`)) return 'a value cannot move into itself'
     // A copied value is in two places, so it must not be changed in place any more.
-    if (op === 'copy' && this.owned.has(source as object)) this.seal()
+    if (op === 'copy') this.disown(source)
     return (op === 'move' ? this.write('remove', from!) : undefined) ?? this.write('add', path, source)
+  }
+
+  private disown(value: unknown) {
+    if (this.owned.delete(value as object))
+      for (const child of Object.values(value as object)) this.disown(child)
   }
 
   private read(path: string): unknown {

@@ -20,13 +20,17 @@ export function setMember(target: JsonObject, key: string | number, value: unkno
   else Object.defineProperty(target, key, { value, writable: true, enumerable: true, configurable: true })
 }
 
+/** Not a `Date`, a `Map` or the like, whose content is not in its keys. */
+const isPlain = (value: object) =>
+  Array.isArray(value) || Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value) === null
+
 /**
  * `next`, with each part that equals the same part of `previous` replaced by that one.
  * What did not change then keeps its identity. Neither value is mutated.
  */
 export function reuse<Value>(previous: unknown, next: Value): Value {
   if (previous === next || !isContainer(previous) || !isContainer(next)) return next
-  if (Array.isArray(previous) !== Array.isArray(next)) return next
+  if (Array.isArray(previous) !== Array.isArray(next) || !isPlain(previous) || !isPlain(next)) return next
   const keys = Object.keys(next)
   let same = keys.length === Object.keys(previous).length
   let result: JsonObject = next

@@ -161,7 +161,11 @@ export function object(shape: Record<string, Check>, open = false): Check {
   /** The absent field that an unknown key stands for. */
   const meantBy = (key: string, value: JsonObject) => {
     const camelCase = key.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase())
-    const name = fields.has(camelCase) ? camelCase : required.find((field) => MISNAMES[field]?.includes(key))
+    const name = fields.has(camelCase)
+      ? camelCase
+      : [...fields].find(
+          ([field, { optional, vital }]) => (vital || !optional) && MISNAMES[field]?.includes(key),
+        )?.[0]
     return name && value[name] === undefined ? name : undefined
   }
 

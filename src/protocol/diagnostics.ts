@@ -48,6 +48,8 @@ export type Rule = keyof typeof FIXES
 export class Slips {
   eventType: string | undefined
   eventNumber: number | undefined
+  /** The event is a snapshot, from which messages of unknown roles were removed. */
+  lostMessages = false
 
   constructor(
     readonly strict: boolean,

@@ -32,6 +32,9 @@ const freshId = stringOr(createId)
 const label = stringOr(() => 'unnamed')
 const errorMessage = stringOr(() => 'The agent failed without a message.', jsonText)
 
+/** Absent, it was sent under some other name, and reading it as empty would invent `{}`. */
+const argumentText: Check = (value, walk) => (value === undefined ? string : jsonText)(value, walk)
+
 const pointer: Check = (value, walk) => {
   if (typeof value === 'string' && isPointer(value)) return value
   // With dots or brackets it is some other path syntax, and as a key it would add a stray member.
@@ -132,7 +135,7 @@ export const EVENT_SHAPES: Record<EventType, Check> = {
   TEXT_MESSAGE_END: ofMessage,
   TEXT_MESSAGE_CHUNK: event({ 'messageId?': string, ...speaker, 'delta?!': text }),
   TOOL_CALL_START: event({ toolCallId: id, toolCallName: string, 'parentMessageId??': string }),
-  TOOL_CALL_ARGS: event({ toolCallId: id, delta: jsonText }),
+  TOOL_CALL_ARGS: event({ toolCallId: id, delta: argumentText }),
   TOOL_CALL_END: event({ toolCallId: id }),
   TOOL_CALL_CHUNK: event({
     'toolCallId?!': string,

@@ -29,6 +29,8 @@ export function createIntake(sink: Sink, options: IntakeOptions): (frame: unknow
 
   const accept = enforceEvents(
     (event) => {
+      if (event.type === 'MESSAGES_SNAPSHOT')
+        slips.lostMessages = event.messages.length < (member(member(current, 'messages'), 'length') as number)
       expand(event)
       if (event.type === 'RUN_FINISHED' && outcomeWasStripped(event)) onUnknownOutcome?.()
     },

@@ -7,7 +7,7 @@ export const UNKNOWN_OUTCOME = 'The call was cut off, so its outcome is unknown:
 
 /** Whether `pairResults` made this message, and a backend has echoed it. */
 export const isFiller = (message: Message): boolean =>
-  message.role === 'tool' && message.id === message.toolCallId + FILLER
+  message.role === 'tool' && message.id.startsWith(message.toolCallId + FILLER)
 
 /** History is immutable, so each call's arguments are parsed once and not for every request. */
 const sendableCalls = /* @__PURE__ */ new WeakMap<MessageToolCall, MessageToolCall>()
@@ -44,6 +44,7 @@ export function pairResults(
   }
 
   const sendable: Message[] = []
+  const filled = new Set<string>()
   function addTurn({ toolCalls, ...message }: AssistantMessage) {
     const calls = [...new Map(toolCalls!.map((call) => [call.id, call])).values()]
     if (calls.length > 0) sendable.push({ ...message, toolCalls: calls.map(withObjectArguments) })
@@ -51,9 +52,10 @@ export function pairResults(
     for (const call of calls) {
       const result = results.get(call) ?? results.get(call.id)
       const error = result ? undefined : explain(call)
+      const id = call.id + FILLER + (filled.has(call.id) ? sendable.length : '')
+      if (error) filled.add(call.id)
       if (result) sendable.push(result)
-      else if (error)
-        sendable.push({ id: call.id + FILLER, role: 'tool', toolCallId: call.id, content: error, error })
+      else if (error) sendable.push({ id, role: 'tool', toolCallId: call.id, content: error, error })
     }
   }
 

@@ -65,7 +65,10 @@ export function createAnswers({ conversation, runs, publish, report }: Parts, dr
     accept(() => {
       const interrupt = findOpen(id, given)
       if (interrupt.via === 'tool') return decide(interrupt, given)
+      const { stops } = driver
       const record = () => {
+        // Stop came while the answer was being checked, so the question stays open.
+        if (driver.stops !== stops) return
         interrupts.answer(id, given)
         driver.heard()
       }

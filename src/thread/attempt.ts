@@ -19,15 +19,18 @@ export interface Plan {
   answers?: readonly OpenInterrupt[]
 }
 
-/** The plan for a queued run, or `undefined` if the message that it branches from is gone. */
+/** The plan for a queued run, or `undefined` if the message that it answers again is gone. */
 export function planQueued(
-  { messages, state }: Conversation,
+  conversation: Conversation,
   { message, options, from }: SavedQueueItem,
 ): Plan | undefined {
   if (from === undefined) return { message, options }
-  const found = from === null ? -1 : messages.positionOf(from)
-  if (found === undefined) return undefined
-  const note = from === null ? undefined : messages.noteOf(from)
+  const { messages, state } = conversation
+  const id = from === null ? null : conversation.currentId(from)
+  const found = id === null ? -1 : messages.positionOf(id)
+  // What the person wrote still goes, as a new message.
+  if (found === undefined) return message && { message, options }
+  const note = id === null ? undefined : messages.noteOf(id)
   return {
     message,
     options,

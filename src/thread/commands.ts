@@ -41,8 +41,14 @@ export function createCommands(
   /** Stops the thread, and shows another conversation. */
   const rewrite = (command: () => void) =>
     change(() => {
-      driver.halt()
-      command()
+      // Held, since stopping calls the app, which may send.
+      driver.holds++
+      try {
+        driver.halt()
+        command()
+      } finally {
+        driver.holds--
+      }
       driver.forget()
       driver.review()
     })
@@ -146,16 +152,24 @@ export function createCommands(
     setMessages(next: readonly Message[]) {
       const accepted = acceptMessages(next, report)
       rewrite(() => {
-        if (accepted.at(-1)?.id !== messages.current.at(-1)?.id) conversation.interrupts.all = []
+        const tip = messages.current.at(-1)
         conversation.replace(accepted)
+        // A question goes with the call that it is about, or else with the message that it followed.
+        conversation.interrupts.remove(({ toolCallId }) =>
+          toolCallId === undefined
+            ? tip !== undefined && !messages.get(tip.id)
+            : !conversation.calls.get(toolCallId),
+        )
       })
     },
 
     reset: () =>
-      rewrite(() => {
+      change(() => {
         for (const { id } of queue.items) queue.remove(id)!.resolve?.(cancelled())
-        conversation.restore(initial)
-        parts.runs.restore()
+        rewrite(() => {
+          conversation.restore(initial)
+          parts.runs.restore()
+        })
       }),
 
     removeQueued(id: string) {

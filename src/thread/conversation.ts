@@ -19,10 +19,17 @@ export class Conversation {
   readonly state: SharedState
   private forks = new Map<Fork['after'], Fork['versions']>()
 
+  private readonly renames = new Map<string, string>()
+
   constructor(state: unknown, report: (diagnostic: Diagnostic) => void, onChange: () => void) {
     this.calls = new Calls(this.messages, onChange)
     this.interrupts = new Interrupts(onChange)
     this.state = new SharedState(state, report)
+  }
+
+  /** A message's id now, if a snapshot has given it another. */
+  currentId(id: string): string {
+    return this.messages.get(id) ? id : (this.renames.get(id) ?? id)
   }
 
   /** Where the turn that holds `position` begins: just after its user message. */
@@ -61,6 +68,7 @@ export class Conversation {
     const before = messages.seal()
     const notes = [...renamed].map(([from, to]) => [to, messages.noteOf(from)] as const)
     messages.replace(next)
+    for (const [from, to] of renamed) this.renames.set(from, to)
     for (const [id, note] of notes) if (note) messages.annotate(id, note)
     let survivor: string | null = null
     for (const { id } of before) {

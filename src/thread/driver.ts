@@ -25,10 +25,13 @@ export class Driver {
   movingOn = false
   /** Input from the person that is still being checked or gathered. Nothing starts meanwhile. */
   holds = 0
+  /** How often the thread was stopped. */
+  stops = 0
   private attempt: Attempt | undefined
   private newCalls: Call[] = []
   private followUpDue = false
   private rounds = 0
+  private publishing: Promise<void> | undefined
   private waiters: ((run: Run) => void)[] = []
 
   constructor(
@@ -38,10 +41,11 @@ export class Driver {
     this.tools = new Tools({
       conversation: parts.conversation,
       given: () => parts.options.tools ?? [],
-      checkpoint: () => this.changed(true),
+      checkpoint: () => this.toolChanged(),
       onSettled: (answered) => {
         this.followUpDue ||= answered
-        this.advance()
+        if (!this.tools.busy) return this.advance()
+        void this.toolChanged()
       },
     })
   }
@@ -65,7 +69,8 @@ export class Driver {
   /** The person gave an answer or a result. */
   heard(): void {
     this.followUpDue = true
-    if (!this.busy) this.rounds = 0
+    // The run that carries it is the person's, not an automatic round.
+    if (!this.busy) this.rounds = -1
     this.error = undefined
   }
 
@@ -78,8 +83,11 @@ export class Driver {
     const { parts } = this
     const { conversation, queue } = parts
     const step = this.nextStep(this.holds > 0)
-    if (step === 'run-tools') for (const call of this.newCalls.splice(0)) this.tools.start(call)
-    else if (step === 'give-up') return this.giveUp()
+    if (step === 'run-tools') {
+      for (const call of this.newCalls.splice(0)) if (call.resultId === undefined) this.tools.start(call)
+      // The app has answered them all itself.
+      if (!this.tools.busy) return this.advance()
+    } else if (step === 'give-up') return this.giveUp()
     else if (step === 'follow-up') {
       this.rounds++
       this.begin({ options: { context: this.attempt?.plan.options?.context } })
@@ -91,7 +99,10 @@ export class Driver {
       this.rounds = 0
       if (plan) this.begin(plan)
       if (item.resolve) this.waiters.push(item.resolve)
-      if (!plan) return this.advance()
+      if (!plan) {
+        parts.report({ code: 'command-failed', message: 'The message to regenerate from is gone.' })
+        return this.advance()
+      }
     } else if (step === 'wait' || step === 'rest') {
       queue.settle(() => this.lastRun())
       conversation.state.commit()
@@ -109,6 +120,7 @@ export class Driver {
     const { stream, parts } = this
     const { calls, interrupts } = parts.conversation
     const wasWorking = this.tools.busy || this.newCalls.length > 0
+    this.stops++
     parts.queue.released = this.movingOn = false
     if (this.busy || this.followUpDue) interrupts.withdraw()
     this.followUpDue = false
@@ -203,7 +215,7 @@ export class Driver {
     this.stream = undefined
     runs.add(run)
     const acted = reader.unknownOutcome ? CANCELLED : outcome
-    this.newCalls = handToApp(conversation, this.tools, reader.fold.calls, acted, this.attempt?.answers ?? [])
+    this.newCalls = handToApp(conversation, this.tools, reader.fold.calls, acted)
     if (acted.type === 'error' || acted.type === 'cancelled') {
       this.followUpDue = queue.released = false
       if (acted === outcome) this.attempt?.brokeOff(run.id)
@@ -251,6 +263,15 @@ export class Driver {
 
   private settle() {
     for (const resolve of this.waiters.splice(0)) resolve(this.lastRun())
+  }
+
+  /** Many calls may start or settle in one tick, so they are published together. */
+  private toolChanged() {
+    this.publishing ??= Promise.resolve().then(() => {
+      this.publishing = undefined
+      this.parts.publish(true)
+    })
+    return this.keeper?.save(true)
   }
 
   private changed(urgent: boolean) {

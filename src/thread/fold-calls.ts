@@ -1,19 +1,25 @@
-import { isEqual, member, parseJson } from '../json/value.js'
+import { isEqual, member } from '../json/value.js'
 import { quote, type Slips } from '../protocol/diagnostics.js'
 import { createId } from '../protocol/id.js'
+import { parseArguments } from '../protocol/tool.js'
 import { ownedBy, type EventOf } from '../protocol/types.js'
 import type { Call } from './calls.js'
 import type { Conversation } from './conversation.js'
 import { mergeMetadata, type MessageFold } from './fold-messages.js'
+import type { ToolCallStatus } from './types.js'
 
 type StartEvent = EventOf<'TOOL_CALL_START'>
+
+/** Whether a call may have run, or was refused. Streaming it again must not make it runnable. */
+const isSpent = ({ phase }: Call) => phase === 'unknown' || phase === 'declined'
 
 /** Applies one run's events about tool calls. */
 export class CallFold {
   /** The calls that this run streamed. */
   readonly started = new Set<string>()
-  /** `replay` collects the arguments of a call from an earlier run, which are not appended. */
-  private readonly open = new Map<string, { start: StartEvent; replay?: string }>()
+  private readonly open = new Map<string, StartEvent>()
+  /** The arguments of each call that is being restated. They are compared with the held ones, not appended. */
+  private readonly replays = new Map<string, string>()
   private readonly aliases = new Map<string, string>()
   private predictions: unknown[] = []
 
@@ -35,55 +41,71 @@ export class CallFold {
 
   start(event: StartEvent): void {
     const { calls } = this.conversation
-    const id = this.idFor(event.toolCallId)
-    const held = calls.get(id)
-    const restated = held && !this.started.has(id)
-    this.started.add(id)
-    this.open.set(event.toolCallId, { start: event })
-    if (restated && !this.slips.strict) {
-      this.slips.repair('replayed-call', `the call ${quote(id)} is already held`, 'read as a replay')
-      if (held.phase !== 'incomplete')
-        return void this.open.set(event.toolCallId, { start: event, replay: '' })
-      calls.setArguments(held, '')
+    const { toolCallId } = event
+    this.open.set(toolCallId, event)
+    let call = calls.get(this.idFor(toolCallId))
+    if (call && !this.slips.strict) {
+      const isCut = call.phase === 'incomplete'
+      if (call.source.function.name !== event.toolCallName || (isCut && this.isOfEarlierTurn(call))) {
+        call = this.addAnother(event)
+      } else if (!this.started.has(call.id) || call.resultId !== undefined) {
+        if (!this.started.has(call.id)) {
+          this.slips.repair('replayed-call', `the call ${quote(call.id)} is already held`, 'read as a replay')
+        }
+        if (isCut) calls.setArguments(call, '')
+        else if (!this.replays.has(toolCallId)) this.replays.set(toolCallId, '')
+      }
     }
-    const call = held ?? this.add(event)
-    // A call that may have run must never become runnable again.
-    if (call.phase !== 'unknown') calls.setPhase(call, 'streaming')
-    if (event.metadata) mergeMetadata(calls.edit(call), event.metadata)
+    call ??= this.add(event)
+    this.started.add(call.id)
+    if (!this.replays.has(toolCallId)) this.update(call, 'streaming', event)
   }
 
   append(event: EventOf<'TOOL_CALL_ARGS'>): void {
-    const item = this.open.get(event.toolCallId)!
-    if (item.replay !== undefined) return void (item.replay += event.delta)
-    const call = this.held(item.start)
-    this.conversation.calls.append(call, event.delta)
-    if (event.metadata) mergeMetadata(this.conversation.calls.edit(call), event.metadata)
+    const { toolCallId, delta, metadata } = event
+    const replay = this.replays.get(toolCallId)
+    if (replay !== undefined) return void this.replays.set(toolCallId, replay + delta)
+    const call = this.held(this.open.get(toolCallId)!)
+    this.conversation.calls.append(call, delta)
+    if (metadata) mergeMetadata(this.conversation.calls.edit(call), metadata)
   }
 
   end(event: EventOf<'TOOL_CALL_END'>): void {
-    const { calls } = this.conversation
-    const { start, replay } = this.open.get(event.toolCallId)!
+    const start = this.open.get(event.toolCallId)!
     this.open.delete(event.toolCallId)
-    if (replay) this.settleReplay(start, replay)
-    const call = this.held(start)
-    if (call.phase !== 'unknown') calls.setPhase(call, 'pending')
-    if (event.metadata) mergeMetadata(calls.edit(call), event.metadata)
+    const call = this.replays.has(event.toolCallId) ? this.settleReplay(start) : this.held(start)
+    if (call) this.update(call, 'pending', event)
   }
 
   snapshot(event: EventOf<'MESSAGES_SNAPSHOT'>): void {
     const { calls } = this.conversation
-    const streaming = [...this.open.values()].map(({ start }) => {
-      const { messageId, source } = this.held(start)
-      return { start, messageId, text: source.function.arguments }
+    const streaming = [...this.open.values()].map((start) => {
+      const { id, messageId, source } = this.held(start)
+      return { start, id, messageId, text: source.function.arguments }
     })
     this.messages.snapshot(
       event,
       streaming.map(({ messageId }) => messageId),
     )
-    if (this.slips.strict) return
-    for (const { start, text } of streaming) {
-      if (!calls.get(this.idFor(start.toolCallId))) calls.append(this.add(start), text)
+    // A snapshot that is behind the stream must not cut the arguments that are still arriving.
+    for (const { start, id, text } of streaming) {
+      const listed = calls.get(id)?.source.function.arguments
+      if (listed?.startsWith(text)) continue
+      if (!this.slips.strict) {
+        this.slips.repair('snapshot-conflict', `it lacks arguments of the open call ${quote(id)}`, 'kept')
+        calls.setArguments(calls.get(id) ?? this.add(start), text)
+      } else if (listed !== undefined) calls.setPhase(calls.get(id)!, 'unknown')
     }
+  }
+
+  private update(call: Call, phase: ToolCallStatus, { metadata }: Pick<StartEvent, 'metadata'>) {
+    const { calls } = this.conversation
+    if (!isSpent(call)) calls.setPhase(call, phase)
+    if (metadata) mergeMetadata(calls.edit(call), metadata)
+  }
+
+  private isOfEarlierTurn({ messageId }: Call): boolean {
+    return this.conversation.messages.positionOf(messageId)! < this.conversation.turnStart()
   }
 
   /** An open call, put back if a snapshot deleted it. */
@@ -98,45 +120,49 @@ export class CallFold {
 
   private add(event: StartEvent): Call {
     const { messages, calls, state } = this.conversation
+    const { parentMessageId, toolCallName, subagentRunId } = event
     const id = this.idFor(event.toolCallId)
-    const parent = event.parentMessageId ? this.messages.idFor(event.parentMessageId, 'assistant') : undefined
-    const usable = parent !== undefined && (parent === event.parentMessageId || messages.get(parent))
+    const parent = parentMessageId ? this.messages.idFor(parentMessageId, 'assistant') : undefined
+    const usable = parent !== undefined && (parent === parentMessageId || messages.get(parent))
     const messageId = this.messages.ensure({
       id: usable ? parent : id,
       role: 'assistant',
-      ...ownedBy(event.subagentRunId),
+      ...ownedBy(subagentRunId),
     })
     for (const prediction of this.predictions) {
       const [tool, key, argument] = ['tool', 'state_key', 'tool_argument'].map((name) =>
         member(prediction, name),
       )
-      if (tool !== event.toolCallName || typeof key !== 'string') continue
+      if (tool !== toolCallName || typeof key !== 'string') continue
       state.preview(key, id, typeof argument === 'string' && argument ? argument : undefined)
     }
-    return calls.add(id, event.toolCallName, messageId)
+    return calls.add(id, toolCallName, messageId)
   }
 
-  /** Deals with a replay whose name or arguments differ from the call that is held. */
-  private settleReplay(start: StartEvent, text: string) {
-    const { conversation } = this
-    const call = this.held(start)
-    const { name, arguments: before } = call.source.function
-    const sameName = name === start.toolCallName
-    if (sameName && isEqual(parseJson(before) ?? before, parseJson(text) ?? text)) return
-    if (conversation.messages.positionOf(call.messageId)! < conversation.turnStart()) {
-      // Some models number their calls from zero in every turn.
-      const id = `call_${createId().slice(0, 8)}`
-      this.slips.warn(
-        'reused-id',
-        `${quote(call.id)} is another call of an earlier turn; kept as ${quote(id)}`,
-      )
-      this.aliases.set(start.toolCallId, id)
-      this.started.delete(call.id)
-      this.started.add(id)
-      conversation.calls.append(this.add(start), text)
-    } else if (sameName && call.resultId === undefined && call.phase !== 'unknown') {
-      // An approval may come with edited arguments.
-      conversation.calls.setArguments(call, text)
-    }
+  /** Adds a call whose id is taken by a different one. Some models number their calls from zero in every reply. */
+  private addAnother(start: StartEvent): Call {
+    const id = `call_${createId().slice(0, 8)}`
+    this.slips.warn('reused-id', `${quote(start.toolCallId)} is already another call; kept as ${quote(id)}`)
+    this.aliases.set(start.toolCallId, id)
+    this.replays.delete(start.toolCallId)
+    this.started.add(id)
+    return this.add(start)
+  }
+
+  /** The call that a restatement turns out to be, or `undefined` while its arguments are not whole. */
+  private settleReplay(start: StartEvent): Call | undefined {
+    const { calls } = this.conversation
+    const text = this.replays.get(start.toolCallId)!
+    const args = parseArguments(text)
+    let call = this.held(start)
+    const isSame = args && isEqual(parseArguments(call.source.function.arguments), args)
+    if (!isSame && !(args && text)) return undefined
+    if (text) this.replays.delete(start.toolCallId)
+    if (isSame) return call
+    // Otherwise it is an approval that came with edited arguments.
+    if (call.resultId !== undefined || isSpent(call) || this.isOfEarlierTurn(call))
+      call = this.addAnother(start)
+    calls.setArguments(call, text)
+    return call
   }
 }

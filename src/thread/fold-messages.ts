@@ -59,6 +59,16 @@ export class MessageFold {
       ...(name && { name }),
       ...ownedBy(event.subagentRunId),
     })
+    if (
+      role !== 'user' &&
+      messages.positionOf(id)! < messages.current.length - 1 &&
+      messages.positionOf(id)! < this.conversation.turnStart()
+    ) {
+      this.slips.warn(
+        'reused-id',
+        `${quote(id)} is a message of an earlier turn; appended to it, as the protocol says`,
+      )
+    }
     open.set(messageId, { id, start: event })
     messages.setStreaming(id, true)
     if (messages.noteOf(id)?.ending) messages.annotate(id, { ending: undefined })

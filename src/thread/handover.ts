@@ -9,38 +9,34 @@ import type { Outcome } from './types.js'
 
 // Where each call stands when the turn passes between the agent, the app and the person.
 
-const isRefusal = ({ answer }: OpenInterrupt) =>
-  answer?.status !== 'resolved' || readApproval(answer.payload) === false
+const isRefusal = ({ answer, via }: OpenInterrupt) =>
+  answer?.status !== 'resolved' || (via !== 'result' && readApproval(answer.payload) === false)
 
 /** As a request goes out: what waited for the person is over, and an approved call is the agent's to run. */
 export function handToAgent({ calls, interrupts }: Conversation): void {
   for (const call of calls.unanswered('waiting')) calls.setPhase(call, 'cancelled')
   for (const interrupt of interrupts.all) {
     const call = calls.get(interrupt.toolCallId!)
-    if (call && !isRefusal(interrupt)) calls.setPhase(call, 'pending')
+    if (call) calls.setPhase(call, isRefusal(interrupt) ? 'declined' : 'pending')
   }
 }
 
-/**
- * As a response ends: gives the calls that frontend tools should now take, and settles the rest.
- * `answered` are the interrupts that the request answered.
- */
+/** As a response ends: gives the calls that frontend tools should now take, and settles the rest. */
 export function handToApp(
   { calls, interrupts }: Conversation,
   tools: Tools,
   fold: CallFold,
   outcome: Outcome,
-  answered: readonly OpenInterrupt[],
 ): Call[] {
   const listed = outcome.type === 'success' && outcome.pendingToolCallIds?.map((id) => fold.idFor(id))
   const handed = new Set(
     outcome.type !== 'success' ? [] : listed && listed.length > 0 ? listed : fold.started,
   )
-  for (const { toolCallId } of answered.filter(isRefusal)) handed.delete(toolCallId!)
+
   for (const interrupt of interrupts.unanswered) {
     const call = calls.get(interrupt.toolCallId!)
     if (!call || !asksForResult(interrupt) || call.phase !== 'pending' || !tools.find(call)) continue
-    interrupts.add({ ...interrupt, via: 'result' })
+    interrupts.add([{ ...interrupt, via: 'result' }])
     handed.add(call.id)
   }
 
@@ -59,8 +55,10 @@ export function handToPerson(conversation: Conversation, tools: Tools): void {
   const { calls, interrupts, messages } = conversation
   const asked = new Set(interrupts.unanswered.map(({ toolCallId }) => toolCallId))
   const turnStart = conversation.turnStart()
-  for (const call of calls.unanswered('unknown', 'unhandled', 'cancelled')) {
-    const isOpen = call.phase !== 'cancelled' && messages.positionOf(call.messageId)! >= turnStart
+  for (const call of calls.unanswered('unknown', 'unhandled', 'cancelled', 'declined')) {
+    const isOpen =
+      (call.phase === 'unknown' || call.phase === 'unhandled') &&
+      messages.positionOf(call.messageId)! >= turnStart
     const tool = isOpen && tools.find(call)
     if (asked.has(call.id) || (tool && !tool.execute)) calls.setPhase(call, 'waiting')
   }

@@ -27,8 +27,9 @@ export class Interrupts {
     return this.all.filter(({ answer, via }) => !answer && via !== 'result')
   }
 
-  add(interrupt: OpenInterrupt): void {
-    this.all = [...this.all.filter(({ id }) => id !== interrupt.id), interrupt]
+  /** Adds interrupts, each in place of any that has its id. */
+  add(interrupts: readonly OpenInterrupt[]): void {
+    this.all = [...new Map([...this.all, ...interrupts].map((item) => [item.id, item])).values()]
   }
 
   remove(test: (interrupt: OpenInterrupt) => boolean): void {
@@ -45,14 +46,17 @@ export class Interrupts {
     const expired = this.all.filter(
       (item) => item.answer?.status === 'resolved' && expiryOf(item) <= Date.now(),
     )
-    for (const { id } of [...expired, ...this.all.filter(({ answer }) => !answer)])
-      this.answer(id, { status: 'cancelled' })
+    this.cancel([...expired, ...this.all.filter(({ answer }) => !answer)])
     return expired
   }
 
   /** Takes back answers that Stop kept from going out, so that no approval rides on a later message. */
   withdraw(): void {
-    if (this.unanswered.length === 0) for (const { id } of this.all) this.answer(id, { status: 'cancelled' })
+    if (this.unanswered.length === 0) this.cancel(this.all)
+  }
+
+  private cancel(interrupts: readonly OpenInterrupt[]) {
+    this.add(interrupts.map((interrupt) => ({ ...interrupt, answer: { status: 'cancelled' } })))
   }
 
   resumption(): Resumption {

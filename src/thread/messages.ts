@@ -12,6 +12,8 @@ export class Messages {
   private list: Message[] = []
   private sealed: readonly Message[] | undefined
   private readonly positions = new Map<string, number>()
+  /** Positions from here on may be out of date, since an insert leaves the messages after it to be found later. */
+  private indexed = 0
   private readonly owned = new Set<object>()
   private readonly activities = new Map<string, PatchedDocument>()
   private readonly notes = new Map<string, MessageNote>()
@@ -25,16 +27,21 @@ export class Messages {
   }
 
   positionOf(id: string): number | undefined {
-    return this.positions.get(id)
+    const { list, positions } = this
+    const position = positions.get(id)
+    if (position === undefined || list[position]!.id === id) return position
+    while (list[this.indexed]!.id !== id) positions.set(list[this.indexed]!.id, this.indexed++)
+    positions.set(id, this.indexed)
+    return this.indexed
   }
 
   get(id: string): Message | undefined {
-    return this.list[this.positions.get(id) ?? -1]
+    return this.list[this.positionOf(id) ?? this.list.length]
   }
 
   /** A message that is held, to be changed in place. */
   edit<Kind extends Message>(id: string): Kind {
-    const position = this.positions.get(id)!
+    const position = this.positionOf(id)!
     let message = this.list[position]!
     if (!this.owned.has(message)) {
       message = this.list[position] = { ...message }
@@ -72,7 +79,9 @@ export class Messages {
 
   insert(message: Message, note?: MessageNote, position = this.list.length): void {
     this.list.splice(position, 0, message)
-    this.index(position)
+    this.positions.set(message.id, position)
+    this.indexed = Math.min(this.indexed, position)
+    this.sealed = undefined
     if (note) this.annotate(message.id, note)
   }
 
@@ -81,7 +90,7 @@ export class Messages {
     const removed = this.seal().slice(position)
     for (const { id } of removed) this.positions.delete(id)
     this.list = this.list.slice(0, position).concat(messages)
-    this.index(position)
+    this.index(Math.min(position, this.indexed))
     for (const { id } of removed) if (!this.positions.has(id) && this.notes.delete(id)) this.staleInfo.add(id)
   }
 
@@ -136,6 +145,7 @@ export class Messages {
     for (let position = from; position < this.list.length; position++) {
       this.positions.set(this.list[position]!.id, position)
     }
+    this.indexed = this.list.length
     this.sealed = undefined
   }
 }

@@ -60,11 +60,28 @@ export function reconcile(
   const unanswered = unansweredCalls(listed.values())
   for (const message of missing) {
     const isOpen = open.has(message.id) && !renamed.has(message.id)
+    // It may be one of the messages that could not be read.
+    if (slips.lostMessages && !renamed.has(message.id)) dropped.delete(message.id)
     if (!isOpen && !(message.role === 'tool' && unanswered.has(message.toolCallId))) continue
     note(`it lacks ${isOpen ? 'the open message' : 'the tool result'} ${quote(message.id)}`, 'kept')
     dropped.delete(message.id)
     if (isOpen) limit = Math.min(limit, slots.get(message.id)!)
     if (message.role === 'assistant') for (const id of unansweredCalls([message])) unanswered.add(id)
+  }
+
+  for (const id of open) {
+    const [streamed, restated] = [held[slots.get(id)!]?.content, listed.get(id)]
+    const text = restated?.content ?? ''
+    if (
+      !restated ||
+      typeof streamed !== 'string' ||
+      typeof text !== 'string' ||
+      text === streamed ||
+      !streamed.startsWith(text)
+    )
+      continue
+    note(`it lacks the end of the open message ${quote(id)}`, 'kept')
+    listed.set(id, { ...restated, content: streamed } as Message)
   }
 
   const appended = [...staying(), ...added]

@@ -13,6 +13,7 @@ import type { ToolCallStatus } from './types.js'
 const FILLERS: Partial<Record<ToolCallStatus, string>> = {
   incomplete: 'The call was cancelled before its arguments were complete, so it did not run.',
   cancelled: 'The call was cancelled, and did not run.',
+  declined: 'The person declined or cancelled the call, so it did not run.',
   unhandled: 'The app has no such tool, so it did not run the call.',
 }
 

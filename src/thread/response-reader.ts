@@ -59,10 +59,11 @@ export class ResponseReader {
     const { conversation, fold } = this
     this.ended = true
     if (outcome.type !== 'interrupt') return fold.end(outcome)
-    for (const { toolCallId, ...rest } of outcome.interrupts as OpenInterrupt[]) {
+    const raised = outcome.interrupts.map(({ toolCallId, ...rest }): OpenInterrupt => {
       const about = toolCallId === undefined ? {} : { toolCallId: fold.calls.idFor(toolCallId) }
-      conversation.interrupts.add({ ...rest, ...about, runId: fold.record.id })
-    }
+      return { ...rest, ...about, runId: fold.record.id }
+    })
+    conversation.interrupts.add(raised)
     return fold.end({ type: 'interrupt', interrupts: [...conversation.interrupts.seal()] })
   }
 }

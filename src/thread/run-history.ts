@@ -13,14 +13,19 @@ const mapError = (run: Run, convert: (error: AgentError) => object): Run =>
 
 /** The runs that have ended. */
 export class RunHistory {
-  byId: ReadonlyMap<string, Run> = new Map()
   last: Run | undefined
+  private runs = new Map<string, Run>()
+  private sealed: ReadonlyMap<string, Run> | undefined
+
+  get byId(): ReadonlyMap<string, Run> {
+    return (this.sealed ??= new Map(this.runs))
+  }
 
   add(run: Run): void {
-    const byId = new Map(this.byId)
     // Deleted first, so that the last run is last even where a backend repeats its id.
-    byId.delete(run.id)
-    this.byId = byId.set(run.id, (this.last = run))
+    this.runs.delete(run.id)
+    this.runs.set(run.id, (this.last = run))
+    this.sealed = undefined
   }
 
   describe(): Run[] {
@@ -41,7 +46,8 @@ export class RunHistory {
       const same = held && held.endedAt === run.endedAt && held.outcome?.type === run.outcome?.type
       return same ? held : mapError(run, (error) => new AgentError(error.code, error.message, error))
     })
-    if (runs.length + this.byId.size > 0) this.byId = new Map(runs.map((run) => [run.id, run]))
+    if (runs.length + this.byId.size > 0) this.sealed = undefined
+    this.runs = new Map(runs.map((run) => [run.id, run]))
     this.last = runs.at(-1)
   }
 }

@@ -156,8 +156,12 @@ export class Stream {
     const { record, calls: streamed } = this.reader.fold
     const mismatch = (what: string, problem: string) =>
       new AgentError('protocol', `The ${what} does not match ${what}Schema. ${problem}`)
-    const problem = stateSchema && (await check(stateSchema, state.value)).problem
-    if (problem) return mismatch('state', problem)
+    // The agent's own state, since the person's edits are no fault of the run's.
+    const problem = stateSchema && (await check(stateSchema, state.agentValue)).problem
+    const error = problem ? mismatch('state', problem) : undefined
+    if (outcome.type === 'success' && error) return error
+    // At a pause the state may be half made, and failing would lose the question.
+    if (error) this.host.report({ code: 'state-mismatch', message: error.message })
     if (!resultSchema || outcome.type !== 'success') return undefined
     // A run that hands over to tools is not the one that gives the result.
     const { result } = record.seal()

@@ -102,7 +102,7 @@ export class Tools {
     if (checked.problem !== undefined) return failure(checked.problem)
     const asks = tool.execute && !approved && (await needsApproval(tool, checked.value))
     if (signal.aborted) return undefined
-    if (asks) interrupts.add({ id: createId(), reason: 'tool_approval', toolCallId, via: 'tool' })
+    if (asks) interrupts.add([{ id: createId(), reason: 'tool_approval', toolCallId, via: 'tool' }])
     if (asks || !tool.execute) {
       calls.setPhase(call, 'waiting')
       return undefined

@@ -36,6 +36,8 @@ export type ToolCallStatus =
   | 'incomplete'
   /** It is known not to have run. */
   | 'cancelled'
+  /** The person refused the interrupt that was about it. */
+  | 'declined'
   /** The run succeeded without answering it, and the app has no such tool. */
   | 'unhandled'
   /** It has no result, and may or may not have run. */
@@ -121,7 +123,7 @@ export interface MessageInfo {
 }
 
 export interface RunOptions<State = unknown> {
-  /** Merged over the thread's, for this run only. */
+  /** Merged over the thread's, for this run only and not for its follow-ups. */
   forwardedProps?: JsonObject
   /** Added to the thread's, for this run and its automatic follow-ups. */
   context?: readonly Context[]

@@ -1,4 +1,4 @@
-import { parseJson } from '../json/value.js'
+import { isObject, parseJson } from '../json/value.js'
 import { AgentError } from '../protocol/error.js'
 import type { Link } from '../protocol/transport.js'
 import { MAX_FRAME_BYTES, createSseDecoder, type Decoder } from '../sse/decoder.js'
@@ -28,7 +28,11 @@ export function httpError(response: Response, body: string): AgentError {
 export const createEventDecoder = (emit: (event: unknown) => void, maxFrameBytes?: number): Decoder =>
   createSseDecoder(({ data }, unterminated) => {
     const event = parseJson(data)
-    if (event !== undefined) emit(event)
+    if (event !== undefined) return emit(event)
+    // With no blank lines between them, events arrive as the lines of one frame.
+    const lines = data.split('\n').map(parseJson)
+    if (unterminated && lines.at(-1) === undefined) lines.pop()
+    if (data.includes('\n') && lines.length > 0 && lines.every(isObject)) emit(lines)
     else if (!unterminated && data.trim()) emit(data)
   }, maxFrameBytes)
 

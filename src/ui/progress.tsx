@@ -17,6 +17,7 @@ const MARKS = {
   complete: 'done',
   error: 'failed',
   cancelled: 'denied',
+  declined: 'denied',
   incomplete: 'unfinished',
   unhandled: 'noResult',
   unknown: 'noResult',

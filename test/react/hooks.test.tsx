@@ -140,6 +140,14 @@ describe('a thread’s life', () => {
 })
 
 describe('R2 fresh options', () => {
+  it('leaves the options of a thread that was passed in', async () => {
+    const transport = replies()
+    const thread = createThread({ transport, forwardedProps: { own: true } })
+    const { result } = renderHook(() => useAgentRun({ thread, forwardedProps: undefined }))
+    await act(() => result.current.start())
+    expect(transport.requests[0].forwardedProps).toEqual({ own: true })
+  })
+
   it('uses the latest url, headers and props, and keeps the chat', async () => {
     const fetch = vi.fn(async () => sseResponse(toSse(run())))
     const { result, rerender } = renderHook((props) => useAgentRun({ fetch, ...props }), {

@@ -290,6 +290,22 @@ describe('E8, E9 message snapshots', () => {
     expect(midReply.messages).toEqual([user('U', 'u'), assistant('M', 'HelloHello')])
   })
 
+  it('wipes nothing when its roles are unknown', async () => {
+    const snapshot = await after([
+      text('m', 'Hello'),
+      snapshotOf({ ...user('1'), role: 'human' }, { ...assistant('2'), role: 'ai' }),
+    ])
+    expect([contents(snapshot), codes(snapshot)]).toEqual([
+      ['u', 'Hello'],
+      ['unknown-value', 'unknown-value'],
+    ])
+  })
+
+  it('does not cut an open message by being behind', async () => {
+    const snapshot = await after([start, content, snapshotOf(user('u'), assistant('m', 'He')), content, end])
+    expect([contents(snapshot), codes(snapshot)]).toEqual([['u', 'HelloHello'], ['snapshot-conflict']])
+  })
+
   it('shows a repeated id once, and keeps the identity of what is restated', async () => {
     const initialMessages = [user('u')]
     const snapshot = await after([snapshotOf(user('u'), assistant('a'), assistant('a'))], { initialMessages })
@@ -332,6 +348,19 @@ describe('E10 a patch that fails', () => {
       run(delta({ op: 'remove', path: '/x' }), { type: 'STATE_SNAPSHOT', snapshot: { x: 1 } }),
     )
     expect(snapshot).toMatchObject({ state: { x: 1 }, stateStale: false })
+  })
+
+  it('does not let a copy share later changes after a snapshot', async () => {
+    const set = (path, value) => delta({ op: 'replace', path, value })
+    const snapshot = { type: 'STATE_SNAPSHOT', snapshot: { a: { x: { k: 1 }, y: 2 } } }
+    const events = run(
+      set('/a/x/k', 1),
+      snapshot,
+      delta({ op: 'copy', from: '/a', path: '/b' }),
+      set('/b/x/k', 9),
+    )
+    const { state } = await afterRun(events, { initialState: { a: { x: { k: 0 } } } })
+    expect([state.a.x.k, state.b.x.k]).toEqual([1, 9])
   })
 
   it('does not let a copy share later changes', async () => {

@@ -195,6 +195,30 @@ describe('branches', () => {
     expect(requests[1].messages.map(({ role }) => role)).toEqual(['user', 'assistant', 'tool'])
   })
 
+  it('an edit that was queued follows its message to a new id', async () => {
+    const response = channel()
+    const { thread, now } = setUp([response])
+    void thread.sendMessage('Hi')
+    await response.send(started())
+    const edited = thread.editMessage(now().messages[0].id, 'Hello')
+    await response.close(
+      { type: 'MESSAGES_SNAPSHOT', messages: [{ id: 'db', role: 'user', content: 'Hi' }] },
+      finished(),
+    )
+    await edited
+    expect(contents(now())).toEqual(['Hello', 'Reply 2'])
+  })
+
+  it('a message sent as reset stops a run starts the new conversation', async () => {
+    const response = channel()
+    const onFinish = ({ outcome }) => outcome.type === 'cancelled' && thread.sendMessage('Anew')
+    const { thread, now } = setUp([response], { onFinish })
+    void thread.sendMessage('Hi')
+    await response.send(partial)
+    thread.reset()
+    await expect.poll(() => contents(now())).toEqual(['Anew', 'Reply 2'])
+  })
+
   it('setMessages and reset stop the run', async () => {
     const response = channel()
     const initialMessages = [{ id: 's', role: 'system', content: 'Be brief' }]

@@ -141,6 +141,30 @@ describe('interrupts', () => {
     expect(requests.at(-1).resume).toEqual([{ interruptId: 'a', status: 'cancelled' }])
   })
 
+  it('stay open when Stop comes while an answer is checked', async () => {
+    const { thread, now, requests } = await waitingOn(
+      interrupted([{ id: 'a', reason: 'approval', responseSchema: { type: 'object' } }]),
+    )
+    const answered = thread.answer('a', yes)
+    thread.stop()
+    await answered
+    expect([now().status, requests.length]).toEqual(['waiting', 1])
+  })
+
+  it('outlast setMessages while what they are about stays', async () => {
+    const { thread, now } = await waitingOn(two)
+    thread.setMessages([...now().messages, { id: 'note', role: 'assistant', content: 'Note' }])
+    expect(now().interrupts).toHaveLength(2)
+    thread.setMessages([])
+    expect([now().status, now().interrupts]).toEqual(['ready', []])
+  })
+
+  it('outlast a state that does not match its schema yet', async () => {
+    const { thread, now } = setUp([two], { stateSchema: { type: 'object', required: ['title'] } })
+    await thread.run()
+    expect([now().interrupts.length, now().diagnostics[0].code]).toEqual([2, 'state-mismatch'])
+  })
+
   it('never let a refused call run as a frontend tool', async () => {
     const execute = vi.fn()
     const { thread } = setUp([one, run(call('c', 'deploy'))], {

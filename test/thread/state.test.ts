@@ -38,6 +38,12 @@ describe('shared state', () => {
     ])
   })
 
+  it('sees a change in a value that has no keys', () => {
+    const { thread, now } = setUp([], { initialState: { due: new Date(0) } })
+    thread.setState({ due: new Date(1) })
+    expect(now().state.due).toEqual(new Date(1))
+  })
+
   it('keeps an edit through later snapshots and deltas', async () => {
     const edit = (draft) => void (draft.title = 'Mine')
     const { thread, now, requests } = await bothEdit(

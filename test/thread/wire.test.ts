@@ -69,6 +69,15 @@ describe('W2 stray frames', () => {
     }
   })
 
+  it('reads events that have no blank line between them', async () => {
+    const snapshot = await afterBytes(toSse(hello).replaceAll('\n\n', '\n'))
+    expect([snapshot.status, contents(snapshot), codes(snapshot)]).toEqual([
+      'ready',
+      ['Hello \u2028東京'],
+      ['bad-frame'],
+    ])
+  })
+
   it('fails in strict mode, keeping what came before', async () => {
     const snapshot = await afterBytes(`${toSse(cut)}data: oops\n\n`, { strict: true })
     expect([snapshot.error.code, contents(snapshot)]).toEqual(['protocol', ['Hel']])

@@ -1,0 +1,132 @@
+import { defineTool } from 'runwire'
+import { describe, expect, it } from 'vitest'
+import { call, codes, expectSendable, interrupted, result, run, setUp, started } from './support.ts'
+
+/** A thread with the tools `read` and `erase`. `ran` lists each execution. */
+function withTools(responses, options) {
+  const ran = []
+  const tools = ['read', 'erase'].map((name) =>
+    defineTool({ name, description: '', execute: (args) => ran.push([name, args]) }),
+  )
+  return { ...setUp(responses, { tools, ...options }), ran }
+}
+const chunk = (toolCallId, delta, toolCallName) => ({
+  type: 'TOOL_CALL_CHUNK',
+  toolCallId,
+  toolCallName,
+  delta,
+})
+
+describe('an id that comes again', () => {
+  const erase = call('call_0', 'erase', '{"path":"/"}')
+
+  it.each([
+    ['cut', erase.slice(0, 2), '{"path":"a"}', { path: 'a' }],
+    ['whole but never run', erase, '', {}],
+  ])('runs the new tool, not the one that was %s', async (_, earlier, text, args) => {
+    const { thread, ran, requests } = withTools([[started(), ...earlier], run(call('call_0', 'read', text))])
+    await thread.sendMessage('One')
+    await thread.sendMessage('Two')
+    expect(ran).toEqual([['read', args]])
+    expectSendable(requests.at(-1))
+  })
+
+  it('never runs earlier arguments for a restatement that has none', async () => {
+    const { thread, ran } = withTools([[started(), ...erase], run(call('call_0', 'erase', ''))])
+    await thread.sendMessage('One')
+    await thread.sendMessage('Two')
+    expect(ran).toEqual([])
+  })
+
+  it('is a new call when it has other arguments after a result, in the next run or the same', async () => {
+    const rounds = withTools(['a', 'b', 'b'].map((path) => run(call('call_0', 'read', `{"path":"${path}"}`))))
+    await rounds.thread.sendMessage('Hi')
+    expect(rounds.ran.slice(0, 2)).toEqual([
+      ['read', { path: 'a' }],
+      ['read', { path: 'b' }],
+    ])
+
+    const { thread, now } = setUp([
+      run(
+        ...['a', 'b'].map((path) => [...call('call_0', 'f', `{"path":"${path}"}`), result('call_0', path)]),
+      ),
+    ])
+    await thread.sendMessage('Hi')
+    expect([...now().toolCalls.values()].map(({ args, result }) => args.path + result)).toEqual(['aa', 'bb'])
+  })
+
+  it('is one call when it is replayed in chunks that interleave', async () => {
+    const chunks = run(
+      chunk('a', '{"n":', 'read'),
+      chunk('b', '{"n":', 'read'),
+      chunk('a', '1}'),
+      chunk('b', '2}'),
+    )
+    const { thread, ran, now } = withTools([chunks, chunks])
+    await thread.sendMessage('Hi')
+    expect([ran.length, [...now().toolCalls.values()].map(({ args }) => args)]).toEqual([
+      2,
+      [{ n: 1 }, { n: 2 }],
+    ])
+  })
+
+  it('does not run in any later run once the person has refused it', async () => {
+    const { thread, ran, now } = withTools([
+      interrupted([{ id: 'i', reason: 'approval', toolCallId: 'call_0' }], erase),
+      run(),
+      run(erase),
+    ])
+    await thread.sendMessage('Hi')
+    await thread.answer('i', { status: 'cancelled' })
+    await thread.run()
+    expect([ran, now().toolCalls.get('call_0').status]).toEqual([[], 'declined'])
+  })
+
+  it('gets a filler of its own in a history that repeats it', async () => {
+    const toolCalls = [{ id: 'call_0', type: 'function', function: { name: 'f', arguments: '{}' } }]
+    const { thread, requests } = setUp([], {
+      initialMessages: ['a', 'b'].map((id) => ({ id, role: 'assistant', toolCalls })),
+    })
+    await thread.sendMessage('Hi')
+    expectSendable(requests[0])
+  })
+})
+
+describe('arguments are never lost on the way to a tool', () => {
+  const [open, args, close] = call('c', 'erase', '{"id":3}', 'm')
+  const stale = {
+    id: 'm',
+    role: 'assistant',
+    toolCalls: [{ id: 'c', type: 'function', function: { name: 'erase', arguments: '' } }],
+  }
+  const behind = run(open, args, { type: 'MESSAGES_SNAPSHOT', messages: [stale] }, close)
+
+  it.each([
+    [
+      'under an unknown name',
+      run(open, { type: args.type, toolCallId: 'c', input: { id: 3 } }, close),
+      false,
+      [],
+    ],
+    [
+      'under a known wrong name',
+      run({ ...chunk('c', undefined, 'erase'), arguments: '{"id":3}' }),
+      false,
+      [['erase', { id: 3 }]],
+    ],
+    ['behind a snapshot', behind, false, [['erase', { id: 3 }]]],
+    ['behind a snapshot, in strict mode', behind, true, []],
+  ])('%s', async (_, events, strict, expected) => {
+    const { thread, ran } = withTools([events], { strict })
+    await thread.run()
+    expect(ran).toEqual(expected)
+  })
+})
+
+it('a tool does not run once the app has answered its call', async () => {
+  const onFinish = () =>
+    rig.requests.length === 1 && rig.thread.addToolResult('c', undefined, { error: 'Blocked' })
+  const rig = withTools([run(call('c', 'erase'))], { onFinish })
+  await rig.thread.run()
+  expect([rig.ran, rig.requests[1].messages.at(-1).error, codes(rig.now())]).toEqual([[], 'Blocked', []])
+})
