@@ -1,5 +1,6 @@
 export type { Diagnostic } from './protocol/diagnostics.js'
 export { AgentError, type AgentErrorCode } from './protocol/error.js'
+export { createId } from './protocol/id.js'
 export { defineTool, type AnyTool, type Tool, type ToolContext } from './protocol/tool.js'
 export { isStop, type ConnectionState, type Link, type Notice, type Transport } from './protocol/transport.js'
 export type {

@@ -1,7 +1,8 @@
 // A scripted agent: it picks a reply by keyword, so that the example needs no model, key or network.
 import { setTimeout as sleep } from 'node:timers/promises'
-import { createHandler, type Agent, type RunContext } from 'runwire/server'
+import { createHandler, memoryRunLog, type Agent, type RunContext } from 'runwire/server'
 import { bookingAction, bookingAgent } from './a2ui/booking-agent.js'
+import { agentFromEnv } from './model.js'
 import { addItem, type TripState } from './state.js'
 import type { Forecast } from './weather-card.js'
 
@@ -103,4 +104,5 @@ const agent: Agent<TripState> = async (run) => {
   )
 }
 
-export const handler = createHandler(agent)
+// With a run log, a reply goes on through a reload or a dropped connection.
+export const handler = createHandler(agentFromEnv() ?? agent, { runLog: memoryRunLog() })

@@ -5,8 +5,10 @@ import { ThreadProvider, useAgentRun } from 'runwire/react'
 import { Chat } from 'runwire/ui'
 import { z } from 'zod'
 import { EmbeddedSurface } from './a2ui/embedded-surface.js'
+import { InspectorToggle } from './inspector.js'
 import { PackingList } from './packing-list.js'
 import { initialState, type TripState } from './state.js'
+import { Threads, useThreadId } from './threads.js'
 import { weatherCard } from './weather-card.js'
 
 const SUGGESTIONS = [
@@ -19,8 +21,8 @@ const SUGGESTIONS = [
 
 const surfaces = withSurfaces()
 
-/** The host of `AGENT_URL`, if that is set. */
-const ownAgent: string | undefined = import.meta.env.AGENT_HOST
+/** Who answers: the script, a model, or the agent at `AGENT_URL`. */
+const agentName: string = import.meta.env.AGENT_NAME
 
 export function App() {
   const [dark, setDark] = useState(() => matchMedia('(prefers-color-scheme: dark)').matches)
@@ -34,17 +36,28 @@ export function App() {
     execute: ({ theme }) => setDark(theme === 'dark'),
   })
 
-  const { thread, reset } = useAgentRun<TripState>({ url: '/api/agent', initialState, tools: [setTheme] })
+  const threadId = useThreadId()
+  const { thread } = useAgentRun<TripState>({ url: '/api/agent', threadId, initialState, tools: [setTheme] })
+
+  // Only a narrow screen hides the list.
+  const [listOpen, setListOpen] = useState(false)
 
   return (
     <ThreadProvider thread={thread}>
       <header>
         <h1>Runwire</h1>
-        <p>{ownAgent ? `Agent at ${ownAgent}` : 'Scripted agent'}</p>
-        <button type="button" className="rw-button" onClick={reset}>
-          Start over
+        <p>{agentName}</p>
+        <button
+          type="button"
+          className="rw-button threads-toggle"
+          aria-expanded={listOpen}
+          onClick={() => setListOpen(!listOpen)}
+        >
+          Chats
         </button>
+        <InspectorToggle />
       </header>
+      <Threads onOpen={() => setListOpen(false)} />
       <main>
         <h2 className="rw-hidden">Chat</h2>
         <Chat suggestions={SUGGESTIONS} toolRenderers={[weatherCard]} a2ui={surfaces} />

@@ -25,11 +25,13 @@ function readAgentUrl(text = ''): URL | undefined {
 
 export default defineConfig(() => {
   const own = readAgentUrl(process.env.AGENT_URL)
+  const { RUNWIRE_BASE_URL, RUNWIRE_MODEL } = process.env
+  const mounted = RUNWIRE_BASE_URL && RUNWIRE_MODEL ? `Model ${RUNWIRE_MODEL}` : 'Scripted agent'
   return {
     root: fileURLToPath(new URL('.', import.meta.url)),
     resolve: { alias: sourceAlias },
     plugins: [react(), !own && scriptedAgent],
-    define: { 'import.meta.env.AGENT_HOST': JSON.stringify(own?.host ?? '') },
+    define: { 'import.meta.env.AGENT_NAME': JSON.stringify(own ? `Agent at ${own.host}` : mounted) },
     server: {
       host: '127.0.0.1',
       // Through a proxy, so that the agent needs no CORS headers.

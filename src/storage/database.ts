@@ -96,6 +96,8 @@ export async function change<Value>(
     if (!transaction.error) transaction.abort()
     throw error
   })
+  // Otherwise the commit waits for the page to hear of each write, which a page that is closing never does.
+  transaction.commit()
   await transaction.done
   return value
 }

@@ -5,6 +5,7 @@ import axe from 'axe-core'
 import { createHandler } from 'runwire/server'
 import { createServer } from 'vite'
 import { afterAll, afterEach, beforeAll, expect, it, vi } from 'vitest'
+import { readStore } from '../storage/read-store.ts'
 import { describeBrowser, launchBrowser, openPage } from '../support/browser.ts'
 import { serve } from '../support/serve.ts'
 
@@ -110,11 +111,26 @@ describeBrowser('the example app', () => {
   it('draws an A2UI form that reaches the agent, with no axe violation', async () => {
     const { page, send, press, see } = await open()
     await send('Book a table')
-    await page.getByLabel('Name').fill('Guest')
+    await page.getByRole('textbox', { name: 'Name' }).fill('Guest')
     await page.evaluate(axe.source)
     expect((await page.evaluate(() => window.axe.run())).violations.map(({ id }) => id)).toEqual([])
     await press('Book')
     await see('Your table for 2 is booked.')
+  })
+
+  it('keeps threads through a switch and a reload in the middle of a reply', async () => {
+    const { page, list, send, press, see } = await open()
+    await send('Plan a weekend in Lisbon')
+    await page.getByRole('navigation').getByText('Plan a weekend in Lisbon').waitFor()
+    await press('New conversation')
+    await see('How can I help?')
+    await send('Hello')
+    await expect.poll(() => page.evaluate(readStore, ['runwire-example', 'parts'])).toContain('I am a')
+    await page.reload()
+    await see('npm start')
+    expect((await list.textContent()).match(/I am a script/g)).toHaveLength(1)
+    await page.getByRole('navigation').getByText('Plan a weekend in Lisbon').click()
+    await see('Dinner in Belém')
   })
 
   it('talks to the agent at AGENT_URL, and Stop reaches it', async () => {

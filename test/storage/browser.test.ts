@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url'
 import { createHandler, memoryRunLog } from 'runwire/server'
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest'
 import { describeBrowser, launchBrowser, openPage, servePage } from '../support/browser.ts'
+import { readStore } from './read-store.ts'
 import { deferred } from './support.ts'
 
 const CATALOG = 'https://a2ui.org/specification/v0_9/catalogs/basic/catalog.json'
@@ -85,19 +86,10 @@ describeBrowser('conversations in Chromium', () => {
         await input.press('Enter')
       },
       /** Waits until a part in IndexedDB holds `words`. */
-      stored: (words) => expect.poll(() => page.evaluate(readStore, 'parts')).toContain(words),
+      stored: (words) => expect.poll(() => page.evaluate(readStore, ['runwire', 'parts'])).toContain(words),
     }
   }
 
-  const readStore = (name) =>
-    new Promise((resolve) => {
-      indexedDB.open('runwire').onsuccess = ({ target: { result: database } }) => {
-        database.transaction(name).objectStore(name).getAll().onsuccess = ({ target }) => {
-          database.close()
-          resolve(target.result.join())
-        }
-      }
-    })
   const count = (text, words) => text.split(words).length - 1
   const sent = (run) => run.input.messages.map(({ content }) => content)
 
@@ -158,7 +150,7 @@ describeBrowser('conversations in Chromium', () => {
     await first.send('slow')
     await second.see('One, two,')
     await second.send('mine')
-    await expect.poll(() => second.page.evaluate(readStore, 'waiting')).toContain('mine')
+    await expect.poll(() => second.page.evaluate(readStore, ['runwire', 'waiting'])).toContain('mine')
     await second.page.reload()
     go.resolve()
     await second.button('Send now').click()
@@ -281,6 +273,6 @@ describeBrowser('conversations in Chromium', () => {
     await first.see('How can I help?')
     await first.page.reload()
     await first.page.getByText('No conversations yet.').waitFor()
-    expect(await first.page.evaluate(readStore, 'parts')).toBe('')
+    expect(await first.page.evaluate(readStore, ['runwire', 'parts'])).toBe('')
   })
 })
