@@ -28,8 +28,8 @@ const SLIPPING: Script = [
 export const ABackendThatSlips: StoryObj = {
   render: () => (
     <Demo runs={[SLIPPING]} prepare={(thread) => thread.sendMessage('What should I pack for Oslo?')}>
-      <Chat style={{ height: '19rem' }} />
-      <Inspector style={{ height: '32rem' }} />
+      <Chat style={{ height: '24rem' }} />
+      <Inspector style={{ height: '30rem' }} />
     </Demo>
   ),
   play: async () => {

@@ -1,4 +1,4 @@
-// The inspector at 100,000 events and at a million, in Chromium: `node bench/devtools/run.mjs [path to Chromium]`.
+// The inspector at 100,000 events and at 500,000, in Chromium: `node bench/devtools/run.mjs [path to Chromium]`.
 // Each figure stands beside that of the same page with the inspector unmounted.
 import { join } from 'node:path'
 import { chromium } from 'playwright-core'
@@ -41,10 +41,16 @@ async function measure(mode, events) {
   }
 
   await page.goto(`${server.resolvedUrls.local[0]}?${mode}`)
+  // The inspector listens from its first effect.
+  if (mode !== 'unmounted') await page.locator('.rw-devtools').waitFor({ state: 'attached' })
+  await page.evaluate(() => new Promise(requestIdleCallback).then(() => window.play(0)))
   if (mode === 'ungrouped') await page.getByLabel('Group deltas').uncheck()
   const row = { mode, events }
   const frames = events / 500
-  row['ms a frame (500 events)'] = await cpuMs(() => page.evaluate((count) => window.play(count), events), frames)
+  row['ms a frame (500 events)'] = await cpuMs(
+    () => page.evaluate((count) => window.play(count), events),
+    frames,
+  )
   await cdp.send('HeapProfiler.collectGarbage')
   row['heap MB'] = Math.round((await metric('JSHeapUsedSize')) / 1e6)
   if (mode === 'ungrouped') {
@@ -52,12 +58,14 @@ async function measure(mode, events) {
     row['ms to filter'] = await cpuMs(() => page.evaluate((word) => window.filterBy(word), `w${events - 7}`))
   }
   await page.close()
+  console.error(`Measured: ${JSON.stringify(row)}`)
   return row
 }
 
 const rows = []
-for (const events of [100_000, 1_000_000])
-  for (const mode of ['unmounted', 'hidden', 'grouped', 'ungrouped']) rows.push(await measure(mode, events))
+for (const mode of ['unmounted', 'hidden', 'grouped', 'ungrouped']) rows.push(await measure(mode, 100_000))
+// Far past `maxBytes`, to show that memory stops growing.
+for (const mode of ['unmounted', 'ungrouped']) rows.push(await measure(mode, 500_000))
 console.table(rows)
 await browser.close()
 await server.close()

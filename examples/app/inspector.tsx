@@ -1,16 +1,7 @@
-import { useRef, useState, type CSSProperties } from 'react'
+import { useRef, useState } from 'react'
 import { Inspector } from 'runwire/devtools'
 import 'runwire/devtools.css'
-
-const DRAWER: CSSProperties = {
-  position: 'fixed',
-  inset: '3.5rem 0 0 auto',
-  zIndex: 10,
-  width: 'min(36rem, 100%)',
-  height: 'auto',
-  borderRadius: 0,
-  boxShadow: '-8px 8px 24px rgb(0 0 0 / 0.12)',
-}
+import './inspector.css'
 
 /** A button that shows the inspector for the thread above it. Hidden, the inspector still listens. */
 export function InspectorToggle() {
@@ -31,7 +22,7 @@ export function InspectorToggle() {
       >
         Inspector
       </button>
-      <Inspector hidden={!open} onClose={close} style={DRAWER} />
+      <Inspector hidden={!open} onClose={close} className="inspector" />
     </>
   )
 }

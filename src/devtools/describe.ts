@@ -30,6 +30,8 @@ export const plural = (count: number, noun: string): string =>
 
 /** The text that these deltas add up to, as far as `limit` characters or a little more. */
 export function joinDeltas(events: readonly EventEntry[], limit: number): string {
+  // Patches and raw events hold no text, and can be large.
+  if (/_DELTA$|^RAW$/.test(events[0]!.type)) return ''
   let text = ''
   // Empty deltas add nothing, so their number has a limit too.
   for (let index = 0; index < Math.min(events.length, limit) && text.length < limit; index++) {

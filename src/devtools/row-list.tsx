@@ -66,7 +66,12 @@ export function RowList({ rows, selected, onSelect }: RowListProps): ReactNode {
   useEffect(() => {
     const element = list.current!
     if (typeof ResizeObserver === 'undefined') return undefined
-    const observer = new ResizeObserver(() => setHeight(element.clientHeight))
+    const observer = new ResizeObserver(() => {
+      setHeight(element.clientHeight)
+      // In a narrow panel the details open below the list, and could cover the row that was just picked.
+      const row = element.querySelector('[aria-selected=true]')?.getBoundingClientRect()
+      element.scrollTop += row ? Math.max(0, row.bottom - element.getBoundingClientRect().bottom) : 0
+    })
     observer.observe(element)
     return () => observer.disconnect()
   }, [])

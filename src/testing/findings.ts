@@ -4,7 +4,6 @@ import { SSE } from '../transport/response.js'
 /** The rules that are about a whole response or file, where the thread's own are about one event. */
 const FIXES = {
   truncated: 'End each event with a blank line, and each run with RUN_FINISHED or RUN_ERROR.',
-  unframed: 'End each event with a blank line.',
   'not-closed': 'Close the response after the last event.',
   'content-type': `Send server-sent events, with Content-Type: ${SSE}.`,
   buffered:

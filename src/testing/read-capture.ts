@@ -1,5 +1,6 @@
+import { createPartialJson } from '../json/partial.js'
 import { isObject, member, parseJson, type JsonObject } from '../json/value.js'
-import type { Diagnostic } from '../protocol/diagnostics.js'
+import { quote, type Diagnostic } from '../protocol/diagnostics.js'
 import { SSE, decodeResponse } from '../transport/response.js'
 import { finding } from './findings.js'
 import { RECORDING_VERSION, type RecordedLine, type RecordedRun } from './recording-format.js'
@@ -12,6 +13,8 @@ export interface Capture {
 
 /** What `curl -i` puts before a body, once for each redirect or interim response. */
 const HTTP_HEAD = /^HTTP\/[\d.]+ (\d{3}).*\n((?:.+\n)*)\s*/
+/** Anywhere, so that a stray line above a recording is named, and not taken for another format. */
+const LOOKS_LIKE_RECORDING = /^\{.*"recording"\s*:|\n\{"recording"\s*:/
 const LOOKS_LIKE_SSE = /^(data|event|id|retry)?:|\ndata: ?\{/
 
 const cutAt = (line: number) =>
@@ -19,6 +22,13 @@ const cutAt = (line: number) =>
 
 const isDiagnostic = (value: unknown) =>
   typeof member(value, 'code') === 'string' && typeof member(value, 'message') === 'string'
+
+/** Whether `text` could go on to be JSON, which tells a cut line from a broken one. */
+function isStartOfJson(text: string): boolean {
+  const reader = createPartialJson()
+  reader.push(text)
+  return !reader.failed
+}
 
 function isRecordedLine(line: JsonObject): line is JsonObject & RecordedLine {
   if (typeof line.at !== 'number') return false
@@ -28,10 +38,10 @@ function isRecordedLine(line: JsonObject): line is JsonObject & RecordedLine {
 }
 
 function readRun({ recording, input, partial }: JsonObject, number: number): RecordedRun {
-  if (recording !== RECORDING_VERSION) {
-    const version = JSON.stringify(recording)
-    throw new Error(`Line ${number} starts a recording of version ${version}. Update Runwire to read it.`)
-  }
+  if (typeof recording === 'number' && recording > RECORDING_VERSION)
+    throw new Error(`Line ${number} starts a recording of version ${recording}. Update Runwire to read it.`)
+  if (recording !== RECORDING_VERSION)
+    throw new Error(`Line ${number} has "recording": ${quote(recording)}, where the number 1 belongs.`)
   const messages = member(input, 'messages')
   if (input !== undefined && !(Array.isArray(messages) && messages.every(isObject)))
     throw new Error(`Line ${number} of the recording has an input with no list of messages.`)
@@ -45,7 +55,7 @@ function readJsonLines(text: string): Capture {
     if (!row.trim()) continue
     const line = parseJson(row.trim())
     const run = runs.at(-1)
-    if (line === undefined && index === rows.length - 1) {
+    if (line === undefined && index === rows.length - 1 && isStartOfJson(row.trim())) {
       if (run) return { runs, cut: cutAt(rows.length) }
       throw new Error('The recording is cut short in its first line, so it holds no run.')
     }
@@ -72,15 +82,11 @@ function readSse(body: string, contentType: string, lastLine: number): Capture {
   const whole = lines.length
   decoder.end()
 
-  const runs = [{ lines }]
-  const lastFrame = body.slice(body.lastIndexOf('\n\n') + 1)
-  const unread = lines.length > whole ? [] : (lastFrame.match(/^(data:.*|d|da|dat|data)$/gm) ?? [])
-  if (unread.length > 1 && isObject(parseJson(unread[0]!.slice('data:'.length)))) {
-    const problem = `The last ${unread.length} events have no blank lines between them, so no client reads them.`
-    lines.push({ at: 0, diagnostic: finding('unframed', 'fatal', problem) })
-    return { runs }
-  }
-  return unread.length > 0 ? { runs, cut: cutAt(lastLine) } : { runs }
+  // The decoder silently leaves out what it cannot read of a last frame that has no blank line after it.
+  const begun = body.slice(body.lastIndexOf('\n\n') + 1).match(/^(data:|d$|da$|dat$|data$)/gm) ?? []
+  const last = member(lines[whole], 'event')
+  const isCut = Array.isArray(last) ? begun.length > last.length : begun.length > 0 && last === undefined
+  return { runs: [{ lines }], cut: isCut ? cutAt(lastLine) : undefined }
 }
 
 /**
@@ -93,7 +99,7 @@ export function readCapture(capture: string): Capture {
   // This takes a byte-order mark too.
   let body = text.trimStart()
   if (!body) throw new Error('The capture is empty.')
-  if (/^\{.*"recording"\s*:/.test(body)) return readJsonLines(text)
+  if (LOOKS_LIKE_RECORDING.test(body)) return readJsonLines(text)
 
   let status = 200
   let contentType = SSE

@@ -52,9 +52,10 @@ describe('checkCapture', () => {
     expect(notes).toMatchObject([{ code: 'cut-capture', message: expect.stringContaining('Line 9') }])
   })
 
-  it('names events that lack blank lines between them', () => {
-    const { slips, notes } = checkCapture(toSse(run()).replaceAll('\n\n', '\n'))
-    expect([slips[0].code, notes]).toEqual(['unframed', []])
+  it('reports events that lack blank lines between them, and a cut among those', () => {
+    const capture = toSse(run()).replaceAll('\n\n', '\n')
+    expect(checkCapture(capture)).toMatchObject({ slips: [{ code: 'bad-frame' }], notes: [] })
+    expect(checkCapture(capture.slice(0, -9)).notes).toMatchObject([{ code: 'cut-capture' }])
   })
 
   it('reports the content type in the output of curl -i', () => {

@@ -96,6 +96,16 @@ describeBrowser('the inspector in a browser', () => {
     expect(await number(rows.first())).toBe(1)
   })
 
+  it('keeps the picked row in view when a narrow panel opens its details', async () => {
+    const { page, rows } = await open(longReply(100))
+    await page.setViewportSize({ width: 480, height: 700 })
+    await page.getByLabel('Group deltas').uncheck()
+    const picked = rows.filter({ hasText: 'w98' })
+    await picked.click()
+    const detail = await page.getByRole('region', { name: 'Selected event' }).boundingBox()
+    await expect.poll(async () => (await picked.boundingBox()).y).toBeLessThan(detail.y - 20)
+  })
+
   it('drops the oldest events past maxBytes, and says so, in the export too', async () => {
     const { page } = await open(longReply(20_000), '?maxBytes=200000')
     await page.getByText('were dropped').waitFor()
