@@ -53,6 +53,21 @@ describeBrowser('A2UI in Chromium', () => {
     expect([(await seen()).actions.map(({ context }) => context), errors]).toEqual([[{ name: 'Adda' }], []])
   })
 
+  it('lets the keyboard reach the end of a long list, whose rows stay evenly spaced', async () => {
+    const rows = Array.from({ length: 300 }, (_, index) => ({ name: `Row ${index}` }))
+    const list = { id: 'root', component: 'List', children: { componentId: 'row', path: '/rows' } }
+    const row = { id: 'row', component: 'Button', child: 'name', action: { event: { name: 'pick' } } }
+    const { page, focused } = await open(surface([list, row, text('name', { path: 'name' })], { rows }))
+    await page.getByText('Row 287').evaluate((label) => label.closest('button').focus())
+    await page.keyboard.press('Tab')
+    expect(await focused()).toBe('Row 288')
+    const boxes = await page
+      .locator('button')
+      .evaluateAll((all) => [0, 1, 287, 288].map((at) => all[at].getBoundingClientRect().toJSON()))
+    expect(boxes[3].top - boxes[2].top).toBeCloseTo(boxes[1].top - boxes[0].top)
+    expect([boxes[3].left, boxes[3].width]).toEqual([boxes[0].left, boxes[0].width])
+  })
+
   it('A4: keeps the radios of two surfaces apart', async () => {
     const { page } = await open(samples.ChoicePicker, samples.ChoicePicker)
     await page.getByRole('radio', { name: 'Large' }).first().press('ArrowUp')

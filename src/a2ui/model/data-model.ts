@@ -5,7 +5,8 @@ import { quote } from '../wire/issues.js'
 /** How far into an array a write may jump. Appending is always allowed. */
 const MAX_INDEX = 10_000
 
-type Listener = () => void
+/** `key` is given to a `shape` listener when just that member was added or deleted. */
+type Listener = (key?: string) => void
 
 /** The listeners of one path. `shape` listeners care only which members the value has. */
 interface Branch {
@@ -46,6 +47,12 @@ export class DataModel {
     return Object.keys(value).filter((key) => value[key] !== undefined)
   }
 
+  /** Whether the value at `keys` is an array with an item at `index`. */
+  hasItem(keys: readonly string[], index: number): boolean {
+    const value = valueAt(this.root, keys)
+    return Array.isArray(value) && value[index] !== undefined
+  }
+
   /** Replaces the value at `keys`, or deletes it. It throws, and changes nothing, if the path cannot be written. */
   set(keys: readonly string[], given: unknown): void {
     // Through `get`, since parts of the old value may live on inside the new one, which is not ours to change.
@@ -58,9 +65,10 @@ export class DataModel {
 
     let branch: Branch | undefined = this.listeners
     for (let depth = 0; branch && depth < keys.length; depth++) {
+      const key = keys[depth]!
       branch.value?.forEach(call)
-      if (depth >= reshapedAt) branch.shape?.forEach(call)
-      branch = branch.children?.get(keys[depth]!)
+      if (depth >= reshapedAt) branch.shape?.forEach((listener) => listener(key))
+      branch = branch.children?.get(key)
     }
     if (branch) notifyBelow(branch, before, value)
   }

@@ -59,6 +59,10 @@ export class SurfaceNode {
     return () => void (this.listeners = this.listeners?.filter((each) => each !== listener))
   }
 
+  get isShown(): boolean {
+    return Boolean(this.listeners?.length)
+  }
+
   notify(): void {
     this.listeners?.forEach((listener) => listener())
   }
@@ -84,7 +88,7 @@ export class SurfaceNode {
 
   markStale(): void {
     this.stale = true
-    this.surface.host.changed.add(this)
+    this.surface.host.redraws.add(this)
   }
 
   /** Forgets what was resolved, because the component or its children changed. */

@@ -8,6 +8,7 @@ import { pathKeys } from '../wire/path.js'
 import { FunctionCalls } from './function-calls.js'
 import type { Settings, SurfaceOptions } from './options.js'
 import { Outbox } from './outbox.js'
+import { Redraws } from './redraws.js'
 import { LiveSurface, errorFrom, type Host } from './surface.js'
 
 export interface SurfaceInfo {
@@ -19,7 +20,10 @@ export interface SurfaceInfo {
 }
 
 export interface SurfaceStore {
-  /** Applies messages in order. A fault goes to `onError` and costs only its own part. */
+  /**
+   * Applies messages in order. A fault goes to `onError` and costs only its own part. The data changes at once, and
+   * calls that follow each other closely are drawn once a frame.
+   */
   apply: (messages: Messages) => void
   /**
    * Takes every message so far, and applies only what differs from the last call. What a person entered stays.
@@ -70,18 +74,17 @@ export function createStore(initial: Settings): SurfaceStore {
     settings: () => settings,
     outbox,
     calls,
-    changed: new Set(),
+    redraws: new Redraws(),
     touched: new Set(),
     flush,
   }
 
-  function flush(): void {
+  function flush(paced = false): void {
     const touched = [...host.touched]
     host.touched.clear()
     for (const surface of touched) surface.tree.update()
-    const changed = [...host.changed]
-    host.changed.clear()
-    for (const node of changed) node.notify()
+    if (paced) host.redraws.paced()
+    else host.redraws.now()
     if (touched.length > 0) listeners.forEach((listener) => listener())
     outbox.deliver()
   }
@@ -111,10 +114,10 @@ export function createStore(initial: Settings): SurfaceStore {
     outbox.report({ code: 'UNKNOWN_SURFACE', surfaceId, message }, version)
   }
 
-  function applyAll({ operations, issues }: ReturnType<typeof readOperations>): void {
+  function applyAll({ operations, issues }: ReturnType<typeof readOperations>, paced = false): void {
     issues.forEach(reportIssue)
     for (const operation of operations) applyOne(operation)
-    flush()
+    flush(paced)
   }
 
   function syncSurface(surfaceId: string, before: Operation[], after: Operation[]): void {
@@ -133,7 +136,7 @@ export function createStore(initial: Settings): SurfaceStore {
   }
 
   return {
-    apply: (messages) => applyAll(readOperations(messages)),
+    apply: (messages) => applyAll(readOperations(messages), true),
     sync(messages, { calls: runsCalls = true } = {}) {
       const { operations, issues } = readOperations(messages)
       for (const issue of issues) if (!syncedIssues.has(issue.message)) reportIssue(issue)

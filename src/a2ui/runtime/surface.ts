@@ -8,9 +8,9 @@ import type { Issue } from '../wire/issues.js'
 import { messageOf, type SurfaceError, type Version } from '../wire/messages.js'
 import type { ComponentSource, Operation, SurfaceSettings } from '../wire/operations.js'
 import type { FunctionCalls } from './function-calls.js'
-import type { SurfaceNode } from './node.js'
 import type { Settings } from './options.js'
 import type { Outbox } from './outbox.js'
+import type { Redraws } from './redraws.js'
 import { Tree } from './tree.js'
 
 /** What a surface needs of its store. */
@@ -18,8 +18,7 @@ export interface Host {
   settings(): Settings
   outbox: Outbox
   calls: FunctionCalls
-  /** Nodes whose listeners are due. */
-  changed: Set<SurfaceNode>
+  redraws: Redraws
   /** Surfaces whose trees are due. */
   touched: Set<LiveSurface>
   flush(): void

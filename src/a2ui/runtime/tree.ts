@@ -18,6 +18,13 @@ const haveSameChildren = (before: SurfaceNode['slots'], after: SurfaceNode['slot
     return others?.length === children.length && children.every((child, at) => child === others[at])
   })
 
+/** What a template makes of the item `key` in the list at `keys`. */
+const instanceOf = ({ ids, template }: Link, keys: readonly string[], key: string, index: number) => ({
+  id: ids[0]!,
+  scope: { keys: [...keys, key], index },
+  name: `${ids[0]}\0${template!.path}\0${key}`,
+})
+
 /**
  * The instances of a surface's components. It is kept outside any renderer, so that cycles and limits are
  * found before anything is drawn, and an update touches only the nodes that it changes.
@@ -28,6 +35,8 @@ export class Tree {
   private built = 0
   private readonly byId = new Map<string, Set<SurfaceNode>>()
   private readonly dirty = new Set<SurfaceNode>()
+  /** The items that came or went one by one since the last update. */
+  private items: { node: SurfaceNode; link: Link; key: string }[] = []
   private readonly overflowed = new Set<SurfaceNode>()
   private sharedIds: Set<string> | undefined
 
@@ -53,13 +62,46 @@ export class Tree {
 
   update(): void {
     this.built = 0
-    for (const node of this.dirty) {
-      const { component, failure, slots } = node
-      this.grow(node, true)
-      if (component !== node.component || failure !== node.failure || !haveSameChildren(slots, node.slots))
-        node.reset()
+    const { items } = this
+    this.items = []
+    // Removals come first, since they may make the room that new items need.
+    for (const { node, link, key } of items)
+      if (this.holds(node) && !this.surface.data.hasItem(link.template!.keysIn(node.scope), Number(key)))
+        this.dirty.add(node)
+    for (const node of this.dirty) this.regrow(node)
+    for (const { node, link, key } of items) {
+      if (this.dirty.has(node) || !this.holds(node) || this.append(node, link, key)) continue
+      this.dirty.add(node)
+      this.regrow(node)
     }
     this.dirty.clear()
+  }
+
+  private holds(node: SurfaceNode): boolean {
+    return this.byId.get(node.id)!.has(node)
+  }
+
+  private regrow(node: SurfaceNode): void {
+    const { component, failure, slots } = node
+    this.grow(node, true)
+    if (component !== node.component || failure !== node.failure || !haveSameChildren(slots, node.slots))
+      node.reset()
+  }
+
+  /** Adds an item at the end of a list without going over the others. Gives `false` for any other change. */
+  private append(node: SurfaceNode, link: Link, key: string): boolean {
+    const children = node.slots?.get(link)
+    if (!children || node.slots!.size > 1 || key !== String(children.length)) return false
+    if (children.length > 0 && children.at(-1)!.scope.keys.at(-1) !== String(children.length - 1))
+      return false
+    const { id, scope, name } = instanceOf(link, link.template!.keysIn(node.scope), key, children.length)
+    this.grow(node, true, () => {
+      if (this.size >= this.maxNodes || this.built++ > this.maxNodes * MAX_ATTEMPTS) throw FULL
+      children.push(this.add(id, scope, name, node))
+      this.grow(children.at(-1)!, false)
+    })
+    node.reset()
+    return true
   }
 
   private add(id: string, scope: Scope, place: string, parent: SurfaceNode | undefined): SurfaceNode {
@@ -91,9 +133,11 @@ export class Tree {
   }
 
   private watchItems(node: SurfaceNode): void {
-    for (const { template } of node.component?.links ?? []) {
-      if (!template) continue
-      const stop = this.surface.data.watch(template.keysIn(node.scope), 'shape', () => this.dirty.add(node))
+    for (const link of node.component?.links ?? []) {
+      if (!link.template) continue
+      const stop = this.surface.data.watch(link.template.keysIn(node.scope), 'shape', (key) =>
+        key === undefined ? this.dirty.add(node) : this.items.push({ node, link, key }),
+      )
       ;(node.stopWatchingItems ??= []).push(stop)
     }
   }
@@ -113,9 +157,10 @@ export class Tree {
   }
 
   /** The failure goes to the outermost node that multiplies, so that its siblings still have room. */
-  private grow(node: SurfaceNode, outermost: boolean): void {
+  private grow(node: SurfaceNode, outermost: boolean, build?: () => void): void {
     try {
-      this.expand(node)
+      if (build) build()
+      else this.expand(node)
     } catch (thrown) {
       if (thrown !== FULL || (!outermost && this.multiplies(node.parent))) throw thrown
       this.fail(node, 'LIMIT_EXCEEDED', `Component ${quote(node.id)} would make over ${this.maxNodes} nodes.`)
@@ -179,16 +224,14 @@ export class Tree {
     for (const children of slots) for (const child of children) if (!kept.has(child)) this.grow(child, false)
   }
 
-  private instancesOf({ ids, template }: Link, { scope, component }: SurfaceNode) {
+  private instancesOf(link: Link, { scope, component }: SurfaceNode) {
+    const { ids, template } = link
     if (!template) return ids.map((id) => ({ id, scope, name: id }))
-    const id = ids[0]!
     const keys = template.keysIn(scope)
     // v0.8 sends lists as objects.
     const isV08 = component!.version === 'v0.8'
-    return this.surface.data.itemKeys(keys, isV08).map((key, position) => ({
-      id,
-      scope: { keys: [...keys, key], index: isV08 ? position : Number(key) },
-      name: `${id}\0${template.path}\0${key}`,
-    }))
+    return this.surface.data
+      .itemKeys(keys, isV08)
+      .map((key, position) => instanceOf(link, keys, key, isV08 ? position : Number(key)))
   }
 }

@@ -52,14 +52,27 @@ export function findSources(messages: readonly Message[]): Source[] {
 
 const surfaceOf = (step: Step) => step.operations[0]?.surfaceId
 
+const lastPart = (id: string) => id.slice(id.lastIndexOf('-'))
+
+/** Sources by the last part of their message's id, so that a long thread is not searched for each call. */
+function byEnding(sources: Source[]): Map<string, Source[]> {
+  const groups = new Map<string, Source[]>()
+  for (const source of sources) {
+    const key = lastPart(source.messageId)
+    if (!groups.get(key)?.push(source)) groups.set(key, [source])
+  }
+  return groups
+}
+
 /** Middleware repeats a tool's result in activity whose id ends with the call's. Each fact is kept once. */
 export function withoutEchoes(sources: Source[]): Source[] {
-  const activities = sources.filter((source) => source.toolCallId === undefined)
+  const activities = byEnding(sources.filter((source) => source.toolCallId === undefined))
   const superseded = new Set<Source>()
   const distinct = sources.map((source) => {
     if (source.toolCallId === undefined) return source
     const ending = `-${source.toolCallId}`
-    const echoes = activities.filter(({ messageId }) => messageId.endsWith(ending))
+    const echoes =
+      activities.get(lastPart(ending))?.filter(({ messageId }) => messageId.endsWith(ending)) ?? []
     if (source.progress && echoes.some((echo) => echo.progress?.status === 'failed')) superseded.add(source)
     else for (const echo of echoes) if (echo.progress) superseded.add(echo)
     const echoed = new Set(echoes.flatMap((echo) => echo.steps.map(surfaceOf)))

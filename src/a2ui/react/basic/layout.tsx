@@ -1,4 +1,4 @@
-import { Fragment, type ReactElement, type ReactNode } from 'react'
+import { Fragment, type ElementType, type ReactElement, type ReactNode } from 'react'
 import * as basic from '../../basic/components.js'
 import { defineBasic, type ViewProps } from '../define.js'
 import { named } from './named.js'
@@ -9,13 +9,16 @@ const GROUP = 48
  * React visits every sibling of a child that updates. In groups, one changed cell of a long list visits few.
  * The first group is not wrapped, so that nothing remounts when a list grows past it.
  */
-function grouped(children: readonly ReactNode[]): readonly ReactNode[] {
+function grouped(children: readonly ReactNode[], Group: ElementType = Fragment): readonly ReactNode[] {
   if (children.length <= GROUP) return children
   const groups = children.slice(0, GROUP)
   for (let at = GROUP; at < children.length; at += GROUP)
-    groups.push(<Fragment key={`from-${at}`}>{children.slice(at, at + GROUP)}</Fragment>)
+    groups.push(<Group key={`from-${at}`}>{children.slice(at, at + GROUP)}</Group>)
   return groups
 }
+
+/** A group of a vertical list, which the browser neither lays out nor paints while it is out of view. */
+const Page = ({ children }: { children: ReactNode }) => <div className="rw-a2ui-page">{children}</div>
 
 const flex =
   (className: string) =>
@@ -48,7 +51,7 @@ export const List = /* @__PURE__ */ defineBasic(basic.List, ({ props, root, aria
   if (listStyle !== 'ordered' && listStyle !== 'unordered') {
     return (
       <div {...shared} {...named(aria)}>
-        {grouped(children)}
+        {grouped(children, direction === 'horizontal' ? Fragment : Page)}
       </div>
     )
   }

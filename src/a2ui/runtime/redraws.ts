@@ -1,0 +1,35 @@
+import { member } from '../../json/value.js'
+import type { SurfaceNode } from './node.js'
+
+const FRAME_MS = 16
+
+/** The nodes whose views are out of date. */
+export class Redraws {
+  private readonly due = new Set<SurfaceNode>()
+  private resting = false
+
+  add(node: SurfaceNode): void {
+    // A view that has yet to subscribe reads its node when it does.
+    if (node.isShown) this.due.add(node)
+  }
+
+  now(): void {
+    const due = [...this.due]
+    this.due.clear()
+    for (const node of due) node.notify()
+  }
+
+  /** Draws at once after a quiet frame, and otherwise once a frame, however fast messages come. */
+  paced(): void {
+    // An app's tests rely on `act` to leave nothing undrawn.
+    if (member(globalThis, 'IS_REACT_ACT_ENVIRONMENT')) return this.now()
+    if (this.resting || this.due.size === 0) return
+    this.resting = true
+    // A timer, since a hidden tab or an iframe out of view gets no animation frames.
+    setTimeout(() => {
+      this.resting = false
+      this.paced()
+    }, FRAME_MS)
+    this.now()
+  }
+}
