@@ -22,5 +22,6 @@ export function resultText(content: Extract<Message, { role: 'tool' }>['content'
     : content.map((part) => (part.type === 'text' ? part.text : '')).join('')
 }
 
-/** Whether a tool call only draws a surface, and so needs no card of its own. */
-export const isSurfaceTool = (name: string): boolean => name === 'render_a2ui' || name === 'generate_a2ui'
+/** Whether a tool call only draws a surface or records an action on one, and so needs no card of its own. */
+export const isSurfaceTool = (name: string): boolean =>
+  name === 'render_a2ui' || name === 'generate_a2ui' || name === 'log_a2ui_event'
