@@ -1,4 +1,4 @@
-// Preloaded into the scripts in server/, so that their tables come out as Markdown.
+// Preloaded into the scripts that print with console.table, so that their tables come out as Markdown.
 import { table } from './report.mjs'
 
 console.table = (rows) => {

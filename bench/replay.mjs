@@ -42,12 +42,12 @@ export function cpuClock() {
   }
 }
 
-/** Calls `once` at least once, and again until `budgetMs` has passed. */
+/** Calls `once` at least once, and again until it has had `budgetMs` of CPU time. */
 export async function repeat(once, budgetMs) {
   const runs = []
-  const end = performance.now() + budgetMs
+  const spent = cpuClock()
   do runs.push(await once())
-  while (performance.now() < end)
+  while (spent() < budgetMs)
   return runs
 }
 

@@ -6,11 +6,11 @@ import { cpus, loadavg } from 'node:os'
 import { browser } from './browser/tables.mjs'
 import { headless, stress } from './headless/tables.mjs'
 import { options } from './options.mjs'
-import { server } from './server-tables.mjs'
+import { scripts } from './scripts.mjs'
 import { size } from './size/tables.mjs'
 import { wide } from './wide/tables.mjs'
 
-const SECTIONS = { headless, stress, browser, size, wide, server }
+const SECTIONS = { headless, stress, browser, size, wide, scripts }
 
 const chosen = options.sections.length > 0 ? options.sections : Object.keys(SECTIONS)
 const unknown = chosen.find((name) => !Object.hasOwn(SECTIONS, name))

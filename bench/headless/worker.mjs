@@ -26,11 +26,11 @@ function prepare(size, seed) {
     const tick = () => {
       if (++ticks % 64 !== 0) return
       if (heap) sample()
-      if (performance.now() - start < capMs) return
+      if (performance.now() - start < capMs || clock() < capMs) return
       process.send({ ...sample(), capped: true })
       process.exit()
     }
-    const fetch = replay(chunks, { paced, onRead: heap && tick })
+    const fetch = replay(chunks, { paced, onRead: tick })
     const { messages, state } = workload
     const own = { ...workload, ...structuredClone({ messages, state }) }
     const client = adapter.create({ workload: own, url: 'http://127.0.0.1/agent', fetch, notify: tick })

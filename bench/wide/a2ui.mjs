@@ -1,5 +1,6 @@
 import { createSurfaceStore, validate } from 'runwire/a2ui'
 import { surfaceStoreOf, withSurfaces } from 'runwire/a2ui/thread'
+import { createStreamParser } from 'runwire/a2ui/toolkit'
 import { createRandom, times } from '../generate.mjs'
 import { surfaceUpdates } from '../workloads.mjs'
 import { recorded, same, streamed } from './support.mjs'
@@ -107,21 +108,60 @@ const validating = {
   size: 500,
   paces: false,
   prepare(size, seed) {
-    const messages = [creation, message('updateComponents', { components: columnOf(size, seed) })]
+    const { messages } = oneColumn(size, seed)
     let errors
     return { setUp: () => ({ run: () => (errors = validate(messages)), check: () => errors.length === 0 }) }
   },
 }
 
+/** A model's reply through the stream parser into a store: 12 characters a push if paced, else all in one. */
+const parsed = (size, make) => ({
+  size,
+  prepare(size, seed, { paced }) {
+    const { messages, holds } = make(size, seed)
+    const text = `Here it is.<a2ui-json>${JSON.stringify(messages)}</a2ui-json>`
+    const pieces = paced ? text.match(/.{1,12}/gs) : [text]
+    return {
+      setUp() {
+        const store = createSurfaceStore({ onError: console.error })
+        const parser = createStreamParser()
+        const draw = (parts) => parts.forEach(({ a2ui }) => a2ui && store.apply(a2ui))
+        return {
+          run() {
+            for (const piece of pieces) draw(parser.push(piece))
+            draw(parser.end())
+          },
+          check: () => holds(store),
+        }
+      },
+    }
+  },
+})
+
+const oneColumn = (size, seed) => ({
+  messages: [creation, message('updateComponents', { components: columnOf(size, seed) })],
+  holds: (store) => countDrawn(store) === 1 + size,
+})
+
+const oneList = (rows) => ({
+  messages: listOf(rows),
+  holds: (store) => same(store.getData('list'), { rows }),
+})
+
 export const a2uiCases = {
-  'A2UI: a list of N rows, and 500 updates': applied(200, cellUpdates),
-  'A2UI: N rows, one a message': applied(200, appendedRows),
-  'A2UI: N components, one a message': applied(200, separateComponents),
+  'A2UI: a list of N rows, and 500 updates': applied(1000, cellUpdates),
+  'A2UI: N rows, one a message': applied(1000, appendedRows),
+  'A2UI: N components, one a message': applied(1000, separateComponents),
   'A2UI: cumulative snapshots up to N rows': streamed(100, cumulativeSnapshots, {
     perFrame: 1,
     cumulative: true,
     watch,
   }),
   'A2UI: 20 snapshots after N surfaces': streamed(50, manySurfaces, { perFrame: 1, watch }),
+  'A2UI stream parser: N components': parsed(1000, oneColumn),
+  'A2UI stream parser: N rows of data': parsed(1000, (size, seed) => oneList(rowsOf(size, seed))),
+  'A2UI stream parser: one value of N words': parsed(10_000, (size, seed) =>
+    oneList([{ title: createRandom(seed).words(size) }]),
+  ),
   'A2UI: validating N components': validating,
 }

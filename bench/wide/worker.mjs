@@ -5,8 +5,8 @@ import { CASES } from './cases.mjs'
 
 const { name, seed, paced, redisPort } = JSON.parse(process.argv[2])
 const { size, prepare } = CASES[name]
-const WARM_UP_MS = 300
-const MEASURE_MS = 700
+const WARM_UP_MS = 500
+const MEASURE_MS = 600
 
 async function time({ setUp }) {
   const { run, check } = await setUp()
