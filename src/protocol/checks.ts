@@ -74,8 +74,11 @@ export const literal =
   (value, walk) =>
     value === only ? value : misread(value, walk, quote(only), only)
 
-function unknownMember(value: unknown, walk: Walk) {
+/** The one of `known` that `value` is, but for its case or spaces, or else `UNKNOWN`. */
+function unknownMember(value: unknown, walk: Walk, known: string[]) {
   if (typeof value !== 'string') return misread(value, walk, 'a string')
+  const meant = value.trim().toLowerCase()
+  if (!walk.slips.strict && known.includes(meant)) return misread(value, walk, 'a known value', meant)
   walk.slips.warn('unknown-value', `${here(walk)} has the unknown value ${quote(value)}; removed`)
   return UNKNOWN
 }
@@ -83,7 +86,7 @@ function unknownMember(value: unknown, walk: Walk) {
 export const oneOf =
   (...values: string[]): Check =>
   (value, walk) =>
-    values.includes(value as string) ? value : unknownMember(value, walk)
+    values.includes(value as string) ? value : unknownMember(value, walk, values)
 
 function at(key: string | number, check: Check, value: unknown, walk: Walk) {
   if (check === string && typeof value === 'string') return value
@@ -115,7 +118,9 @@ export const union =
     if (!isObject(value)) return misread(value, walk, 'an object')
     const name = value[tag]
     const check = typeof name === 'string' && (member(members, name) as Check | undefined)
-    return check ? check(value, walk) : at(tag, unknownMember, name, walk)
+    if (check) return check(value, walk)
+    const meant = at(tag, (_, inner) => unknownMember(name, inner, Object.keys(members)), name, walk)
+    return meant === UNKNOWN ? meant : members[meant as string]!({ ...value, [tag]: meant }, walk)
   }
 
 /** Names that backends give by mistake to the field on the left. */

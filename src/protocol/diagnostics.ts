@@ -17,7 +17,7 @@ export interface Diagnostic {
 }
 
 const FIXES = {
-  'bad-frame': 'Send one JSON event per frame, and nothing else.',
+  'bad-frame': 'Send one JSON event per frame, with a blank line after it.',
   'unknown-event': 'Send AG-UI 1.0 events, and CUSTOM for anything else.',
   'unknown-field': 'Put extra data in metadata.',
   'unknown-value': 'Send a value that AG-UI 1.0 defines.',

@@ -40,7 +40,11 @@ export function enforceEvents(
     const problem = `${quote(frame)} is not an event`
     if (events.every((event) => isObject(event) && typeof event.type === 'string')) {
       slips.repair('bad-frame', problem, 'unwrapped')
-      return events.forEach(accept)
+      for (const event of events) {
+        slips.eventType = undefined
+        accept(event)
+      }
+      return
     }
     slips.repair('bad-frame', problem, 'skipped')
     if (frame !== '[DONE]') onLoss()

@@ -1,4 +1,4 @@
-import { Slips } from '../protocol/diagnostics.js'
+import { Slips, quote } from '../protocol/diagnostics.js'
 import { enforce } from '../protocol/enforce.js'
 import { messageOf } from '../protocol/error.js'
 import { runInput } from '../protocol/message-shapes.js'
@@ -79,6 +79,15 @@ export async function readInput(
     input = enforce(runInput, body, slips, options.maxDepth)
   } catch (error) {
     throw new Refusal(400, 'INVALID_INPUT', messageOf(error))
+  }
+  // Other unknown parts are only removed, but without this one the agent would answer an earlier message.
+  const last = (body as RunAgentInput).messages.at(-1)
+  if (last && last.id !== input.messages.at(-1)?.id) {
+    throw new Refusal(
+      400,
+      'INVALID_INPUT',
+      `The last message has the unknown role ${quote(last.role)}. Send "user".`,
+    )
   }
   if (Number(/^(\d+)\.\d+$/.exec(input.protocolVersion ?? '')?.[1]) > 1) {
     throw new Refusal(400, 'UNSUPPORTED_VERSION', 'This agent speaks AG-UI 1. Send protocolVersion "1.0".')

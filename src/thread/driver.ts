@@ -31,7 +31,7 @@ export class Driver {
   private newCalls: Call[] = []
   private followUpDue = false
   private rounds = 0
-  private publishing: Promise<void> | undefined
+  private publishing = false
   private waiters: ((run: Run) => void)[] = []
 
   constructor(
@@ -267,10 +267,12 @@ export class Driver {
 
   /** Many calls may start or settle in one tick, so they are published together. */
   private toolChanged() {
-    this.publishing ??= Promise.resolve().then(() => {
-      this.publishing = undefined
-      this.parts.publish(true)
-    })
+    if (!this.publishing)
+      queueMicrotask(() => {
+        this.publishing = false
+        this.parts.publish(true)
+      })
+    this.publishing = true
     return this.keeper?.save(true)
   }
 

@@ -13,6 +13,15 @@ export interface RequestOptions {
   codec?: Codec
 }
 
+function toHeaders(init: HeadersInit | undefined): Headers {
+  try {
+    return new Headers(init)
+  } catch {
+    // The platform's own message quotes the value, which may be a secret.
+    throw new TypeError('a name or value has a character that HTTP forbids, such as a line break.')
+  }
+}
+
 /** Sends one request to the agent, and gives its 2xx response. `onResponse` hears even one that comes too late. */
 export async function request(
   options: RequestOptions,
@@ -23,10 +32,8 @@ export async function request(
   const { url, credentials, codec, onUnauthorized, fetch = globalThis.fetch } = options
 
   async function send() {
-    const headers = await exchange.wait(
-      'Could not get the headers',
-      async () =>
-        new Headers(typeof options.headers === 'function' ? await options.headers() : options.headers),
+    const headers = await exchange.wait('Could not get the headers', async () =>
+      toHeaders(typeof options.headers === 'function' ? await options.headers() : options.headers),
     )
     if (init.body && !headers.has('content-type')) headers.set('content-type', 'application/json')
     if (!headers.has('accept')) headers.set('accept', codec ? `${codec.mediaType}, ${SSE};q=0.9` : SSE)

@@ -64,6 +64,7 @@ describe('refusals', () => {
     [400, /empty/, () => ({ ...post(), body: '' })],
     [400, /not JSON/, () => ({ ...post(), body: '{' })],
     [400, /UTF-8/, () => ({ ...post(), body: new Uint8Array([0x22, 0xff, 0x22]) })],
+    [400, /unknown role .*User/, () => post(input({ messages: [{ id: 'u', role: 'User', content: 'Hi' }] }))],
     [400, /not an object/, () => post(null)],
     [400, /\/messages\/0\/id is missing/, () => post(input({ messages: [{ role: 'user', content: '' }] }))],
     [400, /nests over 256/, () => post(input({ state: deep }))],

@@ -9,7 +9,7 @@ const executablePath = onPath('chromium', 'chromium-browser', 'google-chrome')
 
 export const describeBrowser = describeIf(executablePath, 'install Chromium (apt-get install chromium)')
 
-export const launchBrowser = () =>
+export const launchBrowser = (...args) =>
   chromium.launch({
     executablePath,
     args: [
@@ -17,6 +17,7 @@ export const launchBrowser = () =>
       '--disable-quic',
       '--disable-background-networking',
       '--disable-component-update',
+      ...args,
     ],
   })
 
@@ -31,7 +32,8 @@ export async function openPage(owner, url, options) {
   page.on('pageerror', (error) => errors.push(error.message))
   page.on('console', (message) => message.type() === 'error' && errors.push(message.text()))
   await page.route(
-    (target) => target.protocol.startsWith('http') && target.hostname !== '127.0.0.1',
+    (target) =>
+      target.protocol.startsWith('http') && !['127.0.0.1', new URL(url).hostname].includes(target.hostname),
     (route) => {
       outside.push(route.request().url())
       return route.abort()

@@ -85,6 +85,17 @@ describe('a slip with one reading', () => {
     expect(toolCalls.get('c')).toMatchObject({ args: { q: 1 }, result: '[{"id":1}]' })
   })
 
+  it('reads a role, an operation or an outcome in another case', async () => {
+    const interrupts = [{ id: 'i', reason: 'approval' }]
+    const snapshot = await afterRun([
+      started(),
+      snapshotOf({ ...user('u'), role: 'User ' }),
+      { type: 'STATE_DELTA', delta: [{ op: 'ADD', path: '/n', value: 1 }] },
+      finished({ outcome: { type: 'INTERRUPT', interrupts } }),
+    ])
+    expect(snapshot).toMatchObject({ messages: [user('u')], state: { n: 1 }, interrupts })
+  })
+
   it('keeps reasoning and text that share an id apart', async () => {
     const sealed = {
       type: 'REASONING_ENCRYPTED_VALUE',
@@ -174,7 +185,7 @@ describe('E2, E3', () => {
   })
 })
 
-describe('E5–E7 calls and results', () => {
+describe('E5, E6, E7 calls and results', () => {
   it('reads a restated call as a replay', async () => {
     const first = [...call('c', 'f', '{"a":1}'), result('c', 'ok')]
     const statuses = new Set()

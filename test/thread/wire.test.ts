@@ -186,6 +186,12 @@ describe('httpTransport', () => {
     expect((await thread.run()).outcome.error).toMatchObject({ code: 'http', status: 401, cause })
   })
 
+  it('keeps a malformed header out of its error', async () => {
+    const { error } = await afterBytes([], {}, { headers: { authorization: 'secret\nvalue' } })
+    expect(error.message).toContain('line break')
+    expect(error.message + error.cause.message).not.toContain('secret')
+  })
+
   it('passes credentials to a custom fetch', async () => {
     const fetch = vi.fn(async () => sseResponse(toSse(hello)))
     await afterBytes([], {}, { fetch, credentials: 'include' })

@@ -56,7 +56,7 @@ describeBrowser('<Chat> in Chromium, under a strict CSP', () => {
       })
       .toBe(true)
 
-  describe('scrolling', () => {
+  describe('R4 scrolling', () => {
     const endless = () => ['Line\n\n'.repeat(5000), 'Next']
 
     it.each([
@@ -157,7 +157,7 @@ describeBrowser('<Chat> in Chromium, under a strict CSP', () => {
     })
   })
 
-  it('requests an image from another origin only after a click, and with no referrer', async () => {
+  it('R6 requests an image from another origin only after a click, and with no referrer', async () => {
     const requests = []
     const other = await serve((request) => {
       requests.push([new URL(request.url).search, request.headers.get('referer')])
@@ -173,7 +173,7 @@ describeBrowser('<Chat> in Chromium, under a strict CSP', () => {
     await other.close()
   })
 
-  it("sends nothing on the Enter that confirms an input method's text", async () => {
+  it("R5 sends nothing on the Enter that confirms an input method's text", async () => {
     await draw(() => ['Ok'])
     await input().focus()
     const session = await page.context().newCDPSession(page)

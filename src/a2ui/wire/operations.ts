@@ -45,14 +45,26 @@ const isKind = (key: string) => KINDS.includes(key) || CALL_KINDS.includes(key) 
 /** The single messages in a batch. A line that is not JSON stays text, for the reader to report. */
 export function listMessages(input: unknown): unknown[] {
   if (typeof input === 'string') {
-    const text = input.trim()
+    // A model's output, or a paste from a page, may still be in its code fence.
+    const text = input.trim().replace(/^```\w*|```$/g, '')
     const whole = parseJson(text)
     if (whole !== undefined) return listMessages(whole)
-    const lines = text.split('\n').filter((line) => line.trim())
+    const lines = text.split(/[\r\n]/).filter((line) => line.trim())
+    // One value over several lines has one fault, not one per line.
+    if (/^\s*[[{]\s*$/.test(lines[0] ?? '')) return [text]
     return lines.flatMap((line) => parseJson(line) ?? line)
   }
   const list = member(input, 'messages') ?? member(input, ENVELOPE_KEY) ?? input
   return Array.isArray(list) ? list : [list]
+}
+
+function whyNoMessage(value: unknown): string {
+  try {
+    if (typeof value === 'string') JSON.parse(value)
+    return `A message must be a JSON object, not ${quote(value)}.`
+  } catch (error) {
+    return `${quote(value)} is not JSON: ${(error as SyntaxError).message}`
+  }
 }
 
 function readMessage(
@@ -70,8 +82,7 @@ function readMessage(
 
   if (isTooDeep(message, MAX_DEPTH))
     return report('max_depth_exceeded', at, `The message nests more than ${MAX_DEPTH} levels deep.`)
-  if (!isObject(message))
-    return report('type_mismatch', at, `A message must be a JSON object, not ${quote(message)}.`)
+  if (!isObject(message)) return report('type_mismatch', at, whyNoMessage(message))
   const [given, extra] = Object.keys(message).filter(isKind)
   if (!given || extra)
     return report('invalid_value', at, `A message needs exactly one of ${KINDS.join(', ')}.`)
