@@ -11,9 +11,9 @@ export interface Stage {
   nextId(kind: string): string
   wait(ms: number): Promise<void>
   /** Resolves on the transport's next `release`. */
-  hold(): Promise<void>
+  hold: () => Promise<void>
   /** Plays a script as part of this action. */
-  play(script: Script): AsyncIterable<Beat>
+  play: (script: Script) => AsyncIterable<Beat>
 }
 
 /** An event, or `null` to end the stream there. */

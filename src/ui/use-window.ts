@@ -1,8 +1,6 @@
 'use client'
-import { useCallback, useEffect, useLayoutEffect, useRef, useState, type RefObject } from 'react'
-
-/** React 18 warns about a layout effect on a server, where neither kind runs. */
-const useBeforePaint = typeof document === 'undefined' ? useEffect : useLayoutEffect
+import { useCallback, useEffect, useRef, useState, type RefObject } from 'react'
+import { useCommitEffect } from '../dom/use-commit-effect.js'
 
 /**
  * Decides how many of a long thread's turns stay out of the page: all but the last `size` at first, and fewer as the
@@ -33,7 +31,7 @@ export function useWindow(
   }, [start, size])
 
   // Not every browser keeps the view still when content is added above it.
-  useBeforePaint(() => {
+  useCommitEffect(() => {
     const { element, top = 0 } = anchor.current ?? {}
     anchor.current = undefined
     if (element) scroller.current?.scrollBy?.(0, element.getBoundingClientRect().top - top)

@@ -221,7 +221,7 @@ it('draws what @ag-ui/a2ui-middleware paints, and a click reaches the agent behi
         data: { name: '', tier: 'Gold' },
       }).match(/.{1,20}/g))
         await call.write(piece)
-      await call.end()
+      call.end()
     }),
   )
   onTestFinished(() => server.close())

@@ -246,7 +246,11 @@ it('renders on a server and hydrates with no warning', async () => {
       transport,
       initialMessages: [{ id: 'u', role: 'user', content: 'Hi' }],
     })
-    return <p>{`${messages[0].content} ${status}`}</p>
+    return (
+      <p>
+        {messages[0].content} {status}
+      </p>
+    )
   }
   const root = Object.assign(document.createElement('div'), { innerHTML: renderToString(<App />) })
   expect(root.textContent).toBe('Hi ready')

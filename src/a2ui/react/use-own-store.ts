@@ -1,11 +1,9 @@
 'use client'
-import { useEffect, useLayoutEffect, useState } from 'react'
+import { useState } from 'react'
+import { useCommitEffect } from '../../dom/use-commit-effect.js'
 import type { Settings, SurfaceOptions } from '../runtime/options.js'
 import { createStore, type SurfaceStore } from '../runtime/store.js'
 import type { Messages, RendererMessage } from '../wire/messages.js'
-
-/** React 18 warns of a layout effect on a server. */
-export const useCommitEffect = typeof document === 'undefined' ? useEffect : useLayoutEffect
 
 /** A render may be thrown away, so what this store has to say waits in `held` until one is committed. */
 function createHeldStore(messages: Messages, settings: Settings) {

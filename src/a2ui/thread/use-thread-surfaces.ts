@@ -1,6 +1,6 @@
 'use client'
 import { useSyncExternalStore } from 'react'
-import { useCommitEffect } from '../react/use-own-store.js'
+import { useCommitEffect } from '../../dom/use-commit-effect.js'
 import type { SurfaceStore } from '../runtime/store.js'
 import { bridgeOf, withSurfaces, type SurfaceThread, type ThreadSurfaceOptions } from './bridge.js'
 import type { SurfaceEntry } from './entries.js'
