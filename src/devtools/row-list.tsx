@@ -8,6 +8,7 @@ import {
   useState,
   type KeyboardEvent,
   type ReactNode,
+  type RefObject,
 } from 'react'
 import { problemOf } from '../testing/findings.js'
 import { formatCount, formatMs, summarize } from './describe.js'
@@ -50,19 +51,9 @@ function Cells({ row: { events, note } }: { row: Row }) {
   )
 }
 
-/** Draws the rows in view. It follows the newest until the person scrolls up or selects one. */
-export function RowList({ rows, selected, onSelect }: RowListProps): ReactNode {
-  const id = useId()
-  const list = useRef<HTMLDivElement>(null)
+/** The height of the list, as it changes. */
+function useHeight(list: RefObject<HTMLElement | null>): number {
   const [height, setHeight] = useState(600)
-  /** Where the person has scrolled to, or `undefined` while following. */
-  const [held, setHeld] = useState<number>()
-  /** The last position seen or set, to tell a scroll upward from a list that grew. */
-  const position = useRef(0)
-  const count = rows.length
-  const end = Math.max(0, count * ROW_PX - height)
-  const top = Math.min(held ?? end, end)
-
   useEffect(() => {
     const element = list.current!
     if (typeof ResizeObserver === 'undefined') return undefined
@@ -74,7 +65,22 @@ export function RowList({ rows, selected, onSelect }: RowListProps): ReactNode {
     })
     observer.observe(element)
     return () => observer.disconnect()
-  }, [])
+  }, [list])
+  return height
+}
+
+/** Draws the rows in view. It follows the newest until the person scrolls up or selects one. */
+export function RowList({ rows, selected, onSelect }: RowListProps): ReactNode {
+  const id = useId()
+  const list = useRef<HTMLDivElement>(null)
+  const height = useHeight(list)
+  /** Where the person has scrolled to, or `undefined` while following. */
+  const [held, setHeld] = useState<number>()
+  /** The last position seen or set, to tell a scroll upward from a list that grew. */
+  const position = useRef(0)
+  const count = rows.length
+  const end = Math.max(0, count * ROW_PX - height)
+  const top = Math.min(held ?? end, end)
 
   useLayoutEffect(() => {
     if (held !== undefined) return
