@@ -19,6 +19,10 @@ export default defineConfig({
     cssCodeSplit: true,
     lib: { entry: [...entries, 'src/cli/bin.ts'], formats: ['es'] },
     rolldownOptions: {
+      // The directives are kept, as each module is a file of its own.
+      onLog: (level, log, next) => {
+        if (log.code !== 'MODULE_LEVEL_DIRECTIVE') next(level, log)
+      },
       external: (id) => !/^([./\0]|src\/|[A-Za-z]:[\\/])/.test(id),
       // One file per module keeps each `'use client'`, and lets an app's bundler drop what it does not use.
       output: {

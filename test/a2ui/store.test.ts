@@ -12,7 +12,10 @@ describe('reading messages', () => {
     ['an envelope', { a2ui_operations: messages }],
     ['JSON text', JSON.stringify(messages, null, 2)],
     ['JSONL', `\uFEFF${messages.map((each) => JSON.stringify(each)).join('\r\n\r\n')}\n`],
-    ['JSONL in a code fence, with CR', `\`\`\`jsonl\r${messages.map((each) => JSON.stringify(each)).join('\r')}\r\`\`\`\r`],
+    [
+      'JSONL in a code fence, with CR',
+      `\`\`\`jsonl\r${messages.map((each) => JSON.stringify(each)).join('\r')}\r\`\`\`\r`,
+    ],
   ])('takes %s', (_, input) => {
     const { store, errors } = recordingStore()
     store.apply(input)
@@ -21,7 +24,9 @@ describe('reading messages', () => {
 
   it('says once why JSON text over several lines does not parse', () => {
     const { store, errors } = recordingStore()
-    store.apply(JSON.stringify(messages, null, 2).replace('"a": 1', '"a": NaN').replace('"value": 1', '"value": NaN'))
+    store.apply(
+      JSON.stringify(messages, null, 2).replace('"a": 1', '"a": NaN').replace('"value": 1', '"value": NaN'),
+    )
     expect(errors.map(({ message }) => message)).toEqual([expect.stringMatching(/is not JSON: .*NaN/s)])
   })
 
