@@ -42,12 +42,12 @@ export function cpuClock() {
   }
 }
 
-/** Calls `once` at least once, and again until it has had `budgetMs` of CPU time. */
-export async function repeat(once, budgetMs) {
+/** Calls `once` at least once, and again until it has had `budgetMs` of CPU time, or up to three times that to reach `wanted` runs. */
+export async function repeat(once, budgetMs, wanted = 1) {
   const runs = []
   const spent = cpuClock()
   do runs.push(await once())
-  while (spent() < budgetMs)
+  while (spent() < budgetMs * (runs.length < wanted ? 3 : 1))
   return runs
 }
 

@@ -32,7 +32,11 @@ async function measure(all, rounds) {
     files[peer] ??= await bundle('headless/worker.mjs', `headless/adapters/${peer}.mjs`, platform)
   }
   const one = (item) =>
-    inProcess(files[item.peer], { ...item, capMs: CAP_MS }, `${item.peer}-${item.workload}-${item.size}`)
+    inProcess(
+      files[item.peer],
+      { ...item, capMs: CAP_MS },
+      `${item.peer}-${item.workload}-${item.size}${item.paced ? '-paced' : ''}`,
+    )
   return interleave(cases, one, rounds)
 }
 

@@ -25,7 +25,7 @@ function prepare(size, seed) {
     // A client that never yields to timers can only be stopped from inside.
     const tick = () => {
       if (++ticks % 64 !== 0) return
-      if (heap) sample()
+      if (heap) peak = Math.max(peak, heapUsed() - before)
       if (performance.now() - start < capMs || clock() < capMs) return
       process.send({ ...sample(), capped: true })
       process.exit()
@@ -45,4 +45,4 @@ function prepare(size, seed) {
 }
 
 await repeat(prepare(undefined, seed + 1), WARM_UP_MS)
-finish(await repeat(prepare(size, seed), heap ? 0 : MEASURE_MS))
+finish(await repeat(prepare(size, seed), heap ? 0 : MEASURE_MS, 7))

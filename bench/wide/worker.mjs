@@ -21,10 +21,14 @@ await repeat(() => time(warmUp), WARM_UP_MS)
 
 const [small, large] = [size, size * 10].map((each) => prepare(each, seed, settings))
 const smalls = []
-const larges = await repeat(async () => {
-  for (let count = 0; count < 3; count++) smalls.push(await time(small))
-  return time(large)
-}, MEASURE_MS)
+const larges = await repeat(
+  async () => {
+    for (let count = 0; count < 3; count++) smalls.push(await time(small))
+    return time(large)
+  },
+  MEASURE_MS,
+  3,
+)
 
 const middle = (runs) => median(runs.map((run) => run.cpuMs))
 process.send(
