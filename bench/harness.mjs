@@ -36,7 +36,7 @@ export async function bundle(entry, adapter, platform = 'browser') {
   return outfile
 }
 
-/** Runs a bundle on one case in a fresh process, and gives the message that it sends. */
+/** Runs a bundle on one case in a fresh process, and gives its result. It has `item.capMs` from when it says 'started'. */
 export function inProcess(file, item, name) {
   const profile = ['--cpu-prof', `--cpu-prof-dir=${options.profile}`, `--cpu-prof-name=${name}.cpuprofile`]
   const child = fork(file, [JSON.stringify({ ...item, seed: options.seed })], {
@@ -45,9 +45,19 @@ export function inProcess(file, item, name) {
     timeout: 90_000,
   })
   return new Promise((resolve) => {
-    let result
-    child.on('message', (message) => (result = message))
-    child.on('close', (code, signal) => resolve(result ?? { failed: `exit ${code ?? signal}` }))
+    let result, timer
+    const cap = () => {
+      result ??= { capped: true, cpuMs: item.capMs }
+      child.kill('SIGKILL')
+    }
+    child.on('message', (message) => {
+      if (message === 'started') timer = setTimeout(cap, item.capMs)
+      else result = message
+    })
+    child.on('close', (code, signal) => {
+      clearTimeout(timer)
+      resolve(result ?? { failed: `exit ${code ?? signal}` })
+    })
   })
 }
 

@@ -7,5 +7,11 @@ console.table = (rows) => {
     name,
     ...Object.values(row).map((value) => value.toLocaleString('en')),
   ])
-  table('', ['', ...Object.keys(Object.values(rows)[0])], cells)
+  // A list's rows have no names.
+  const first = Array.isArray(rows) ? 1 : 0
+  table(
+    '',
+    ['', ...Object.keys(Object.values(rows)[0])].slice(first),
+    cells.map((row) => row.slice(first)),
+  )
 }

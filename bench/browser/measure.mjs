@@ -11,7 +11,7 @@ import { bundle, interleave } from '../harness.mjs'
 import { options } from '../options.mjs'
 import { workloads } from '../workloads.mjs'
 
-const CAP_MS = 15_000
+const CAP_MS = 10_000
 
 // Production React reports commits to the DevTools hook too.
 const html = (search) => `<!doctype html><meta charset="utf-8"><style>p{overflow-wrap:anywhere}</style>

@@ -16,9 +16,9 @@ const CASES = [
   ...each(HOOKS, { workload: 'longThread', size: 2000 }),
   ...each(['runwire-chat'], { workload: 'longThread', size: 2000, trace: true }),
   ...each(HOOKS, { workload: 'toolArgs', size: 20_000 }),
-  // Only each library's best setting, and faster, since this stream is long.
+  // This stream is long, so it comes faster, and the two clients that lose at a tenth of it are left out.
   ...each(
-    HOOKS.filter((peer) => peer !== 'ai-sdk'),
+    HOOKS.filter((peer) => peer !== 'ai-sdk' && peer !== 'assistant-ui'),
     { workload: 'toolArgs', size: 200_000, perMs: 5 },
   ),
   ...[200, 2000].flatMap((size) =>

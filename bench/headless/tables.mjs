@@ -105,8 +105,10 @@ export async function stress() {
   )
   const cell = (row) => {
     if (!row || row.failed) return figure(row)
+    if (row.capped)
+      return row.peer === 'runwire' ? verdict(figure(row, 'cpuMs'), false) : figure(row, 'cpuMs')
     const text = `${figure(row, 'cpuMs')} / ${number(row.heapMB)}`
-    return row.peer === 'runwire' ? verdict(text, !row.capped && row.cpuMs < 1000 && row.heapMB < 50) : text
+    return row.peer === 'runwire' ? verdict(text, row.cpuMs < 1000 && row.heapMB < 50) : text
   }
   const columns = peers.flatMap((peer) => (peer === 'runwire' ? [{ peer }, { peer, paced: true }] : { peer }))
   table(

@@ -6,7 +6,7 @@ import { check, encodeSse } from '../common.mjs'
 import { cpuClock, finish, repeat, replay } from '../replay.mjs'
 import { workloads } from '../workloads.mjs'
 
-const { workload: name, size, seed, capMs, heap, paced } = JSON.parse(process.argv[2])
+const { workload: name, size, seed, heap, paced } = JSON.parse(process.argv[2])
 const WARM_UP_MS = 500
 const MEASURE_MS = 300
 const heapUsed = () => getHeapStatistics().used_heap_size / 2 ** 20
@@ -18,17 +18,8 @@ function prepare(size, seed) {
   return async () => {
     let ticks = 0
     let peak = 0
-    const sample = () => ({
-      cpuMs: clock(),
-      ...(heap && { heapMB: (peak = Math.max(peak, heapUsed() - before)) }),
-    })
-    // A client that never yields to timers can only be stopped from inside.
     const tick = () => {
-      if (++ticks % 64 !== 0) return
-      if (heap) peak = Math.max(peak, heapUsed() - before)
-      if (performance.now() - start < capMs || clock() < capMs) return
-      process.send({ ...sample(), capped: true })
-      process.exit()
+      if (heap && ++ticks % 64 === 0) peak = Math.max(peak, heapUsed() - before)
     }
     const fetch = replay(chunks, { paced, onRead: tick })
     const { messages, state } = workload
@@ -37,12 +28,15 @@ function prepare(size, seed) {
 
     if (heap) globalThis.gc()
     const before = heapUsed()
-    const start = performance.now()
     const clock = cpuClock()
     await client.run()
-    return { ...sample(), check: check(client.result(), workload.expected) }
+    const cpuMs = clock()
+    const heapMB = Math.max(peak, heapUsed() - before)
+    return { cpuMs, ...(heap && { heapMB }), check: check(client.result(), workload.expected) }
   }
 }
 
 await repeat(prepare(undefined, seed + 1), WARM_UP_MS)
-finish(await repeat(prepare(size, seed), heap ? 0 : MEASURE_MS, 7))
+const once = prepare(size, seed)
+await new Promise((resolve) => process.send('started', resolve))
+finish(await repeat(once, heap ? 0 : MEASURE_MS, 7))
