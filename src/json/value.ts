@@ -24,6 +24,22 @@ export function setMember(target: JsonObject, key: string | number, value: unkno
 const isPlain = (value: object) =>
   Array.isArray(value) || Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value) === null
 
+/** By index, since `Object.keys` would make a string for each item. */
+function reuseItems(previous: unknown[], next: unknown[]): unknown {
+  let same = previous.length === next.length
+  let result = next
+  for (let index = 0; index < next.length; index++) {
+    const old = previous[index]
+    if (old === next[index]) continue
+    const value = reuse(old, next[index])
+    if (value !== old) same = false
+    if (value === next[index]) continue
+    if (result === next) result = next.slice()
+    result[index] = value
+  }
+  return same ? previous : result
+}
+
 /**
  * `next`, with each part that equals the same part of `previous` replaced by that one.
  * What did not change then keeps its identity. Neither value is mutated.
@@ -31,6 +47,7 @@ const isPlain = (value: object) =>
 export function reuse<Value>(previous: unknown, next: Value): Value {
   if (previous === next || !isContainer(previous) || !isContainer(next)) return next
   if (Array.isArray(previous) !== Array.isArray(next) || !isPlain(previous) || !isPlain(next)) return next
+  if (Array.isArray(previous)) return reuseItems(previous, next as unknown as unknown[]) as Value
   const keys = Object.keys(next)
   let same = keys.length === Object.keys(previous).length
   let result: JsonObject = next

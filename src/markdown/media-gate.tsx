@@ -39,6 +39,8 @@ export function MediaGate({ url, kind = 'image', description, children }: MediaG
         // Media can sit inside a link or a card with an action of its own.
         event.preventDefault()
         event.stopPropagation()
+        // This button is about to go, and would drop the focus to the top of the page.
+        event.currentTarget.parentElement?.closest<HTMLElement>('[tabindex]')?.focus({ preventScroll: true })
         accept(url)
       }}
     >

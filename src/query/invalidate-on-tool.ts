@@ -1,6 +1,7 @@
 'use client'
 import { useQueryClient, type QueryKey } from '@tanstack/react-query'
-import { useContext, useEffect, useInsertionEffect, useRef } from 'react'
+import { useContext, useEffect } from 'react'
+import { useLatest } from '../dom/use-latest.js'
 import { member } from '../json/value.js'
 import { CacheContext } from '../react/cache-context.js'
 import { ThreadContext } from '../react/context.js'
@@ -40,10 +41,7 @@ export function useInvalidateOnTool(invalidations: ToolInvalidations, thread?: W
   if (!cache && !single)
     throw new TypeError('Pass a thread, or use this hook under a <ThreadProvider> or <ThreadCacheProvider>.')
 
-  const latest = useRef(invalidations)
-  useInsertionEffect(() => {
-    latest.current = invalidations
-  })
+  const latest = useLatest(invalidations)
 
   useEffect(() => {
     function compare(now: Snapshot, before: Snapshot) {
@@ -63,5 +61,5 @@ export function useInvalidateOnTool(invalidations: ToolInvalidations, thread?: W
       leaveThread?.()
       leaveCache?.()
     }
-  }, [client, cache, single])
+  }, [client, cache, single, latest])
 }

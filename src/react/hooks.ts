@@ -1,5 +1,6 @@
 'use client'
-import { useEffect, useInsertionEffect, useRef } from 'react'
+import { useEffect, useRef } from 'react'
+import { useLatest } from '../dom/use-latest.js'
 import type { JsonObject } from '../json/value.js'
 import type { AnyTool, Tool } from '../protocol/tool.js'
 import type { Message } from '../protocol/types.js'
@@ -61,14 +62,6 @@ export function useAgentState<State = JsonObject>(): State
 export function useAgentState<State, Value>(select: (state: State) => Value): Value
 export function useAgentState(select?: (state: unknown) => unknown): unknown {
   return useThread(({ state }) => (select ? select(state) : state))
-}
-
-function useLatest<Value>(value: Value): { readonly current: Value } {
-  const latest = useRef(value)
-  useInsertionEffect(() => {
-    latest.current = value
-  })
-  return latest
 }
 
 /** Offers a frontend tool while the component is mounted. It always runs as of the latest render. */

@@ -17,7 +17,7 @@ export {
   type ComposerAttachments,
   type ComposerOptions,
   type ComposerState,
-  type DraftAttachment,
 } from './use-composer.js'
+export type { DraftAttachment } from './use-draft.js'
 export { useTurnInfo, useTurns, type TurnInfo } from './use-turns.js'
 export { ThreadCacheProvider, useThreadStatus, type ThreadCacheProviderProps } from './thread-cache.js'

@@ -6,7 +6,8 @@ import type { ContentPart } from '../protocol/types.js'
 import { toContentPart, type AttachmentOptions } from '../thread/attachments.js'
 import { useThreadInstance } from './context.js'
 import { useThread } from './hooks.js'
-import { isBusy } from './use-turns.js'
+import { BLANK, useDraft } from './use-draft.js'
+import { isBusy } from '../thread/status.js'
 
 export interface ComposerAttachments extends AttachmentOptions {
   /** As on a file input, such as `image/*,.pdf`. Pasted and dropped files are held to it too. */
@@ -25,13 +26,6 @@ export interface ComposerOptions {
   /** `false` takes no files. */
   attachments?: ComposerAttachments | false | undefined
   labels?: typeof fileLabels
-}
-
-export interface DraftAttachment {
-  id: string
-  file: File
-  /** Missing while the file is read or uploaded. */
-  part?: ContentPart
 }
 
 /** What React's drag events and the DOM's have in common. */
@@ -58,23 +52,6 @@ function accepts({ name, type }: File, accept = ''): boolean {
       ? name.toLowerCase().endsWith(rule)
       : rule === type || rule === '*/*' || rule === `${type.split('/')[0]}/*`
   return !rules || rules.some(matches)
-}
-
-interface Draft {
-  text: string
-  attachments: readonly DraftAttachment[]
-  errors: readonly string[]
-}
-
-const BLANK: Draft = { text: '', attachments: [], errors: [] }
-
-/** A draft belongs to one thread. The next may be another user's, so not even a late upload crosses over. */
-function useDraft(thread: unknown) {
-  const [held, setHeld] = useState({ thread, ...BLANK })
-  if (held.thread !== thread) setHeld({ thread, ...BLANK })
-  const update = (change: (draft: Draft) => Partial<Draft>) =>
-    setHeld((draft) => (draft.thread === thread ? { ...draft, ...change(draft) } : draft))
-  return [held, update] as const
 }
 
 /** The state and behaviour of a message box, for any markup. Spread `inputProps` on a `textarea`. */

@@ -1,11 +1,10 @@
 'use client'
 import { useMemo, useState } from 'react'
+import { isBusy } from '../thread/status.js'
 import type { Message } from '../protocol/types.js'
-import type { MessageInfo, Run, ThreadSnapshot, ThreadStatus } from '../thread/types.js'
+import type { MessageInfo, Run, ThreadSnapshot } from '../thread/types.js'
 import { useThread } from './hooks.js'
 import { groupTurns, type Turn } from './turns.js'
-
-export const isBusy = (status: ThreadStatus) => status === 'submitted' || status === 'streaming'
 
 function createGrouper() {
   let turns: readonly Turn[] = []

@@ -47,8 +47,9 @@ export function createAnswers({ conversation, runs, publish, report }: Parts, dr
     interrupts.remove((open) => open.id === id)
     driver.heard()
     if (!call || call.resultId !== undefined) return
-    if (approved) driver.tools.start(call, true)
-    else driver.tools.record(call, failure('The person declined the call, so it did not run.'))
+    if (approved) return driver.tools.start(call, true)
+    calls.setPhase(call, 'declined')
+    driver.tools.record(call, failure('The person declined the call, so it did not run.'))
   }
 
   async function validate({ id, responseSchema }: OpenInterrupt, answer: Answer) {

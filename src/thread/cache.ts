@@ -1,4 +1,5 @@
 import { guard } from './publisher.js'
+import { isBusy } from './status.js'
 import type { Thread, ThreadSnapshot } from './types.js'
 
 export interface ThreadCacheOptions {
@@ -16,14 +17,14 @@ interface Entry {
   readonly scope: string | undefined
   readonly thread: Thread<unknown>
   users: number
-  /** Set while the thread is shown or running. An idle one is not watched, so it does not follow other tabs. */
+  /** Set while the thread is shown or running. An idle one is watched only while it waits for the person,  */
   unsubscribe?: (() => void) | undefined
   timer?: ReturnType<typeof setTimeout> | undefined
 }
 
-export const isRunning = ({ status }: Snapshot): boolean => status === 'submitted' || status === 'streaming'
+export const isRunning = ({ status }: Snapshot): boolean => isBusy(status)
 
-const isBusy = (snapshot: Snapshot) =>
+const hasWork = (snapshot: Snapshot) =>
   isRunning(snapshot) || (snapshot.status === 'loading' && snapshot.queue.length > 0)
 
 const keyOf = (threadId: string, scope: string | undefined) => JSON.stringify([scope, threadId])
@@ -97,7 +98,7 @@ export class ThreadCache {
     entry.unsubscribe ??= thread.subscribe(() => {
       const before = previous
       this.notify((previous = thread.getSnapshot()), before)
-      if (entry.users === 0 && !isBusy(previous)) this.sweepSoon()
+      if (entry.users === 0 && !hasWork(previous)) this.sweepSoon()
     })
   }
 
@@ -107,7 +108,7 @@ export class ThreadCache {
       for (const entry of this.entries.values()) {
         if (entry.users > 0) continue
         if (this.closed || entry.scope !== this.scope) this.drop(entry)
-        else if (isBusy(entry.thread.getSnapshot())) this.watch(entry)
+        else if (hasWork(entry.thread.getSnapshot())) this.watch(entry)
         else if (!this.idle.has(entry)) this.park(entry)
       }
     })
@@ -115,7 +116,8 @@ export class ThreadCache {
 
   private park(entry: Entry) {
     const { idleMs = 300_000, maxIdle = 20 } = this.options
-    this.unwatch(entry)
+    // A list shows which threads wait for the person, who may answer in another tab.
+    if (entry.thread.getSnapshot().status !== 'waiting') this.unwatch(entry)
     this.idle.add(entry)
     if (idleMs < Infinity) entry.timer = setTimeout(() => this.release(entry), idleMs)
     for (const oldest of this.idle) if (this.idle.size > maxIdle) this.release(oldest)
@@ -123,7 +125,7 @@ export class ThreadCache {
 
   /** The app may have kept an idle thread, and started a run on it. */
   private release(entry: Entry) {
-    if (isBusy(entry.thread.getSnapshot())) this.watch(entry)
+    if (hasWork(entry.thread.getSnapshot())) this.watch(entry)
     else this.forget(entry)
   }
 

@@ -52,6 +52,13 @@ export class Calls {
     return [...this.calls.values()].filter(wanted)
   }
 
+  /** The calls whose phase a saved thread needs, since their messages do not tell it. */
+  toSave(): Call[] {
+    return [...this.calls.values()].filter(
+      ({ resultId, phase }) => resultId === undefined || phase === 'declined',
+    )
+  }
+
   add(id: string, name: string, messageId: string): Call {
     const source: MessageToolCall = { id, type: 'function', function: { name, arguments: '' } }
     const position = (this.messages.edit<AssistantMessage>(messageId).toolCalls ??= []).push(source) - 1
@@ -144,7 +151,9 @@ export class Calls {
     const { content, metadata, ...result } = this.messages.get(resultId) as ToolMessage
     // TOOL_CALL_RESULT has no field for an error, so a server marks one in its metadata.
     const error = result.error ?? (metadata?.isError === true && typeof content === 'string' && content)
-    return { ...view, result: content, ...(error ? { status: 'error', error } : { status: 'complete' }) }
+    // A backend's answer to a refusal is no sign that the call ran.
+    const status = phase === 'declined' ? phase : error ? 'error' : 'complete'
+    return { ...view, result: content, status, ...(error && { error }) }
   }
 
   private readArguments(call: Call): JsonObject {

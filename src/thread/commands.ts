@@ -100,7 +100,10 @@ export function createCommands(
     sendMessage: async (content: Content, options?: RunOptions) =>
       enqueue({ message: userMessage(content), options }),
     run: (options?: RunOptions) => enqueue({ options }),
-    sendQueued: release,
+    sendQueued() {
+      if (persistence?.loadError) persistence.load()
+      release()
+    },
     answer: async (id: string, answer: Answer) => whenReady(() => answers.answer(id, answer)),
     addToolResult: async (...args: Parameters<typeof answers.addToolResult>) =>
       whenReady(() => answers.addToolResult(...args)),

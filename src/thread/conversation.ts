@@ -89,7 +89,7 @@ export class Conversation {
       interrupts: this.interrupts.all,
       notes: tail.filter(({ id }) => messages.noteOf(id)).map(({ id }) => [id, messages.noteOf(id)!]),
       calls: this.calls
-        .unanswered()
+        .toSave()
         .filter((call) => inTail(call.messageId))
         .map((call) => [call.id, call.phase]),
       forks: [...this.forks]

@@ -39,6 +39,10 @@ export class Persistence implements Keeper, Gate {
     private readonly driver: () => Driver,
   ) {}
 
+  get saveFailed(): boolean {
+    return this.sync?.copy.failing ?? false
+  }
+
   get ready(): boolean {
     return this.sync?.ready ?? false
   }

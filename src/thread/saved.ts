@@ -27,7 +27,7 @@ export interface SavedBranch {
   state?: unknown
   interrupts?: readonly OpenInterrupt[]
   notes?: readonly (readonly [messageId: string, note: MessageNote])[]
-  /** The calls that have no result. */
+  /** The calls that have no result, or were declined. */
   calls?: readonly (readonly [toolCallId: string, status: ToolCallStatus])[]
   forks?: readonly Fork[]
 }

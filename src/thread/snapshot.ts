@@ -47,6 +47,7 @@ export function buildSnapshot(
     interrupts: interrupts.seal(),
     queue: queue.seal(),
     connection: stream?.connection ?? 'idle',
+    saveFailed: persistence?.saveFailed ?? false,
     error: persistence?.loadError ?? driver.error,
     diagnostics: diagnostics.seal(),
     run: stream?.reader.fold.record.seal() ?? runs.last,

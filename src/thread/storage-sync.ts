@@ -17,7 +17,7 @@ const RETRY_MS = [0, 1000, 2000, 4000, 8000, 16_000, 32_000]
 export class StorageSync implements LiveThread {
   readonly threadId: string
   readonly scope: string | undefined
-  private readonly copy: StoredCopy
+  readonly copy: StoredCopy
   private unwatch: (() => void) | undefined
   private locking = false
   private unlock: (() => void) | undefined
@@ -183,7 +183,9 @@ export class StorageSync implements LiveThread {
   private async write() {
     this.nextSave = undefined
     if (!this.hasTurn || this.overtaken) return
+    const { failing } = this.copy
     const result = await this.copy.save()
+    if (failing) this.parts.publish(true)
     clearTimeout(this.retryTimer)
     if (result === 'saved') return void (this.retries = 0)
     if (result === 'conflict') this.giveWay()

@@ -19,7 +19,8 @@ function isSameJson(a: unknown, b: unknown): boolean {
 export class StoredCopy {
   /** The last save failed. */
   unsaved = false
-  private reported = false
+  /** That was not for a conflict alone, and has been reported. */
+  failing = false
   /** What storage last gave or took: `null` for nothing, and `undefined` before the first load. */
   private stored: SavedThread | null | undefined
   /** The thread as it was then, if it had nothing more to save. */
@@ -78,15 +79,15 @@ export class StoredCopy {
       await this.storage.save!(parts.threadId, thread, { scope, previous: stored })
       this.stored = this.described = thread
       this.messages = thread.messages
-      this.unsaved = this.reported = false
+      this.unsaved = this.failing = false
       return 'saved'
     } catch (error) {
       // A queued message that is marked as saved and is not in storage would count as sent by another tab.
       for (const item of parts.queue.items) item.saved = stored?.queue?.some(({ id }) => id === item.id)
       const isConflict = error instanceof ThreadConflictError
       // The load that follows a conflict mends it.
-      if (!this.reported && (this.unsaved || !isConflict)) {
-        this.reported = true
+      if (!this.failing && (this.unsaved || !isConflict)) {
+        this.failing = true
         parts.report({ code: 'save-failed', message: `The thread could not be saved: ${messageOf(error)}` })
       }
       this.unsaved = true

@@ -36,7 +36,7 @@ export type ToolCallStatus =
   | 'incomplete'
   /** It is known not to have run. */
   | 'cancelled'
-  /** The person refused the interrupt that was about it. */
+  /** The person refused the interrupt that was about it. It may have a result that says so. */
   | 'declined'
   /** The run succeeded without answering it, and the app has no such tool. */
   | 'unhandled'
@@ -151,6 +151,8 @@ export interface ThreadSnapshot<State = JsonObject, Result = unknown> {
   interrupts: readonly Interrupt[]
   queue: readonly QueuedRun[]
   connection: ConnectionState
+  /** Storage refused the last save, so a reload would lose what came since. */
+  saveFailed: boolean
   error: AgentError | undefined
   /** The latest 200. */
   diagnostics: readonly Diagnostic[]

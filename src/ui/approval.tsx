@@ -1,5 +1,5 @@
 'use client'
-import { Fragment, useId, useMemo, useState } from 'react'
+import { Fragment, useId, useMemo, useState, type MouseEvent } from 'react'
 import { isObject, type JsonObject } from '../json/value.js'
 import { messageOf } from '../protocol/error.js'
 import { useThread } from '../react/hooks.js'
@@ -20,6 +20,13 @@ const asksForData = (schema: JsonObject | undefined): schema is JsonObject =>
   Object.entries(schema ?? {}).some(([key, value]) =>
     key === 'type' ? value !== 'object' : !/^(\$schema|title|description)$/.test(key),
   )
+
+/** The first click removes this card, and another may slide under the pointer. */
+function ignoreSecondClick(event: MouseEvent) {
+  if (event.detail < 2) return
+  event.preventDefault()
+  event.stopPropagation()
+}
 
 /** Everything that is being approved, with nothing folded away. */
 function Arguments({ args }: { args: JsonObject }) {
@@ -116,7 +123,7 @@ export const Approval = /* @__PURE__ */ part<InterruptProps & PartProps, HTMLFor
           {problem}
         </p>
       )}
-      <div className="rw-buttons">
+      <div className="rw-buttons" onClickCapture={ignoreSecondClick}>
         {!expired && (
           <button type="submit" className="rw-button" data-primary="">
             {approving ? labels.approve : labels.submit}

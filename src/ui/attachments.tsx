@@ -14,7 +14,7 @@ export const mediaOf = (content: Message['content']): MediaPart[] =>
   Array.isArray(content) ? content.filter((each) => each.type !== 'text') : []
 
 /** A provider's file handle has no URL. */
-export function urlOf({ source }: MediaPart): string | undefined {
+function urlOf({ source }: MediaPart): string | undefined {
   if (source.type === 'data') return `data:${source.mimeType};base64,${source.value}`
   return source.type === 'url' ? source.value : undefined
 }

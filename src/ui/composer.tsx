@@ -3,8 +3,9 @@ import { useEffect, useRef, type ReactNode } from 'react'
 import { useThreadInstance } from '../react/context.js'
 import { useThread } from '../react/hooks.js'
 import { textOf } from '../react/turns.js'
-import { useComposer, type ComposerState, type DraftAttachment } from '../react/use-composer.js'
-import { isBusy } from '../react/use-turns.js'
+import { useComposer, type ComposerState } from '../react/use-composer.js'
+import type { DraftAttachment } from '../react/use-draft.js'
+import { isBusy } from '../thread/status.js'
 import { ActionButton } from './action-button.js'
 import { useConfig, useLabels } from './config.js'
 import { GrowingInput } from './growing-input.js'
@@ -113,6 +114,7 @@ export const Composer = /* @__PURE__ */ part<ComposerProps, HTMLFormElement>(fun
   const { attachments: rules } = useConfig()
   const composer = useComposer({ attachments: rules, labels })
   const { attachments, busy, canSend, empty } = composer
+  const saveFailed = useThread((snapshot) => snapshot.saveFailed)
   const box = useDropZone(composer.dropProps)
   const input = useRef<HTMLTextAreaElement>(null)
   const picker = useRef<HTMLInputElement>(null)
@@ -126,6 +128,11 @@ export const Composer = /* @__PURE__ */ part<ComposerProps, HTMLFormElement>(fun
       ref={ref}
     >
       <Queue onAction={focusInput} />
+      {saveFailed && (
+        <p className="rw-problem" role="alert">
+          {labels.saveFailed}
+        </p>
+      )}
       {composer.errors.map((error, index) => (
         <p key={index} className="rw-problem" role="alert">
           {error}
@@ -180,8 +187,9 @@ export const Composer = /* @__PURE__ */ part<ComposerProps, HTMLFormElement>(fun
             <ActionButton
               label={labels.stop}
               data-primary={empty ? '' : undefined}
-              onClick={({ detail }) => {
-                focusInput()
+              onClick={({ detail, nativeEvent }) => {
+                // On a phone the focus would raise the keyboard over the reply.
+                if ((nativeEvent as PointerEvent).pointerType !== 'touch') focusInput()
                 // Stop takes Send's place, where the second half of a double click lands.
                 if (detail < 2) composer.stop()
               }}

@@ -47,6 +47,7 @@ const chatLabels = {
   done: 'Done',
   failed: 'Failed',
   denied: 'Not run',
+  declined: 'Declined',
   unfinished: 'Not finished',
   noResult: 'No result',
 
@@ -68,6 +69,7 @@ const chatLabels = {
   error: 'Something went wrong',
   errorDetail: (error: AgentError) => error.message,
   retry: 'Try again',
+  saveFailed: 'This conversation could not be saved, and may be lost if you leave.',
   renderFailed: 'This part could not be shown.',
 }
 

@@ -3,7 +3,8 @@ import { memo, useEffect, useState, type ReactNode } from 'react'
 import { member } from '../json/value.js'
 import { useThreadInstance } from '../react/context.js'
 import { useThread } from '../react/hooks.js'
-import { isBusy, useTurns } from '../react/use-turns.js'
+import { useTurns } from '../react/use-turns.js'
+import { isBusy } from '../thread/status.js'
 import type { Answer } from '../thread/types.js'
 import { ActionButton } from './action-button.js'
 import { Announcer } from './announcer.js'
@@ -60,12 +61,9 @@ function useJumpOnSend(jump: () => void) {
     let before = thread.getSnapshot()
     return thread.subscribe(() => {
       const now = thread.getSnapshot()
-      if (
-        !isBusy(before.status) &&
-        isBusy(now.status) &&
-        now.messages.at(-1)?.role === 'user' &&
-        before.queue.length === 0
-      )
+      const sent = isBusy(now.status) && now.messages.at(-1)?.role === 'user' && before.queue.length === 0
+      // With storage, a message first waits in the queue for the lock.
+      if (!isBusy(before.status) && (sent || (isBusy(now.status) && now.queue.length > before.queue.length)))
         jump()
       before = now
     })

@@ -38,7 +38,7 @@ export function StatusLine({
       <Icon name={mark === 'noResult' ? 'unfinished' : mark} />
       <bdi className="rw-title">{title}</bdi>{' '}
       <span className={mark === 'running' || mark === 'done' ? 'rw-hidden' : 'rw-hint rw-status'}>
-        {labels[mark]}
+        {status === 'declined' ? labels.declined : labels[mark]}
       </span>
     </>
   )

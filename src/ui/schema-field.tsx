@@ -1,11 +1,25 @@
 'use client'
 import { useId, type ReactNode } from 'react'
-import { isEqual } from '../json/value.js'
+import { isEqual, member } from '../json/value.js'
 import { useLabels } from './config.js'
 import type { Field } from './schema-fields.js'
 
 const numberOf = (value: unknown) => (typeof value === 'number' ? value : undefined)
 const textOf = (value: unknown) => (typeof value === 'string' ? value : undefined)
+
+const INPUT_TYPES = {
+  uri: 'url',
+  email: 'email',
+  date: 'date',
+  'date-time': 'datetime-local',
+  password: 'password',
+}
+
+/** An instant as a `datetime-local` input takes it. */
+function toLocalTime(instant = '') {
+  const date = new Date(instant)
+  return new Date(+date - date.getTimezoneOffset() * 60_000).toJSON()?.slice(0, 16)
+}
 
 /** More options than this go in a menu. */
 const MAX_RADIOS = 5
@@ -44,14 +58,11 @@ function Control({ field, ...aria }: { field: Field; id: string; 'aria-described
       const text = {
         ...shared,
         dir: 'auto',
-        defaultValue: textOf(preset),
+        defaultValue: schema.format === 'date-time' ? toLocalTime(textOf(preset)) : textOf(preset),
         minLength: numberOf(schema.minLength),
         maxLength: numberOf(schema.maxLength),
       }
-      const type =
-        schema.format === 'uri'
-          ? 'url'
-          : ['email', 'date', 'password'].find((format) => format === schema.format)
+      const type = member(INPUT_TYPES, textOf(schema.format) ?? '') as string | undefined
       return type ? <input {...text} type={type} /> : <textarea {...text} rows={1} />
     }
     case 'lines':

@@ -117,7 +117,7 @@ export function readField(field: Field, form: FormData, invalidJson: (label: str
     case 'number':
       return text ? Number(text) : undefined
     case 'text':
-      return text || undefined
+      return (field.schema.format === 'date-time' ? new Date(text).toJSON() : text) || undefined
     case 'json': {
       const value = parseJson(text)
       if (text.trim() && value === undefined) throw new Error(invalidJson(field.label))

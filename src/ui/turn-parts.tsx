@@ -3,7 +3,14 @@ import { Fragment, memo, useMemo, type ReactNode } from 'react'
 import { holdsSurface, isSurfaceTool } from '../a2ui/thread/detect.js'
 import { member } from '../json/value.js'
 import { Markdown } from '../markdown/markdown.js'
-import type { ActivityMessage, AssistantMessage, ReasoningMessage, ToolMessage } from '../protocol/types.js'
+import type {
+  ActivityMessage,
+  AssistantMessage,
+  ReasoningMessage,
+  ToolMessage,
+  Message,
+} from '../protocol/types.js'
+import type { ThreadSnapshot } from '../thread/types.js'
 import { useThreadInstance } from '../react/context.js'
 import { useThread } from '../react/hooks.js'
 import type { TurnPart } from '../react/turns.js'
@@ -15,13 +22,22 @@ import { Boundary, draw, type Renderer } from './slot.js'
 import { Surfaces } from './surfaces.js'
 import { parseResult, ToolCallCard } from './tool-call.js'
 
+function isStreaming(
+  { messageInfo, messages, status, connection }: ThreadSnapshot,
+  message: Message,
+): boolean {
+  // Of another tab's run, only what it has saved is known.
+  const isElsewhere = status === 'streaming' && connection === 'idle' && !('toolCalls' in message)
+  return messageInfo.get(message.id)?.streaming ?? (isElsewhere && messages.at(-1)?.id === message.id)
+}
+
 const TextPart = /* @__PURE__ */ memo(function TextPart({
   message,
 }: {
   message: AssistantMessage | ReasoningMessage
 }) {
   const { components } = useConfig()
-  const streaming = useThread(({ messageInfo }) => messageInfo.get(message.id)?.streaming === true)
+  const streaming = useThread((snapshot) => isStreaming(snapshot, message))
   const render =
     message.role === 'reasoning' ? (components?.Reasoning ?? Reasoning) : (components?.Markdown ?? Markdown)
   return draw(render, { text: message.content ?? '', streaming })

@@ -22,6 +22,27 @@ describe('text', () => {
     expect(view.querySelector('strong').textContent).toBe('hi')
   })
 
+  it.each([
+    ['5~10 min or 20~30 min', '5~10 min or 20~30 min'],
+    ['a[^1]\n\n[^1]: Wikipedia', 'a[^1][^1]: Wikipedia'],
+    ['[Note]: important', '[Note]: important'],
+    ['**注意：**这是 and **100%**입니다', '注意：这是 and 100%입니다'],
+    ['Let \\(x^*, y^*\\) be', 'Let \\(x^*, y^*\\) be'],
+  ])('keeps the meaning of %j', (text, shown) => expect(draw(text).textContent).toBe(shown))
+
+  it.each([
+    ['$$', '$$'],
+    ['\\[', '\\]'],
+  ])('shows a maths block in %s as written', (open, close) => {
+    const view = draw(`So:\n${open}\na_1\n=\nb_1\n${close}\nDone`)
+    expect([view.querySelector('h1'), view.querySelector('code').textContent]).toEqual([null, 'a_1\n=\nb_1'])
+    expect([...view.querySelectorAll('p')].map(({ textContent }) => textContent)).toEqual(['So:', 'Done'])
+  })
+
+  it('ends a bare URL at full-width punctuation', () => {
+    expect(draw('访问 https://example.com。然后继续').querySelector('a').href).toBe('https://example.com/')
+  })
+
   it('decodes entities once, and not in code', () => {
     expect(draw('&amp;lt; &#38;lt; &copy; &#x41; &constructor; `&amp;`').textContent).toBe(
       '&lt; &lt; © A &constructor; &amp;',

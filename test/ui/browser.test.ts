@@ -90,6 +90,17 @@ describeBrowser('<Chat> in Chromium, under a strict CSP', () => {
       },
     )
 
+    it('comes back for a new message that first waits for the lock of its storage', async () => {
+      await draw(() => ['Next'], { turns: 20, stored: true })
+      await page.waitForFunction(() => window.thread.getSnapshot().status === 'ready')
+      await atEnd()
+      await list().evaluate((element) => element.scrollBy(0, -600))
+      await jumpButton().waitFor()
+      await send('More')
+      await see('Next')
+      await atEnd()
+    })
+
     it('stays put when an image loads above or a card opens, and comes back for a new message', async () => {
       await draw(({ callTool }) => [
         [
