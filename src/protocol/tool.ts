@@ -1,6 +1,6 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec'
 import { check, toJsonSchema, type Checked, type JsonSchema } from '../json/schema.js'
-import { isObject, isTooDeep, MAX_DEPTH, parseJson, type JsonObject } from '../json/value.js'
+import { isObject, isTooDeep, MAX_DEPTH, member, parseJson, type JsonObject } from '../json/value.js'
 import type { ContentPart, ToolDeclaration } from './types.js'
 
 export interface ToolContext {
@@ -13,7 +13,7 @@ export interface ToolContext {
 export interface Tool<Args = JsonObject, Result = unknown, Name extends string = string> {
   name: Name
   description: string
-  /** A Standard Schema (zod, valibot, arktype) or plain JSON Schema. Arguments are checked against it. */
+  /** A Standard Schema (zod, valibot, arktype), plain JSON Schema, or a type per name. Arguments are checked against it. */
   parameters?: StandardSchemaV1<unknown, Args> | JsonSchema
   /** What the agent is told, for a Standard Schema that cannot give its own JSON Schema. */
   jsonSchema?: JsonSchema
@@ -26,8 +26,26 @@ export interface Tool<Args = JsonObject, Result = unknown, Name extends string =
 /** A tool with any arguments, as lists of tools hold them. */
 export type AnyTool = Tool<unknown>
 
+/** A tool's schema, with the shorthand `{ city: 'string' }` written out. */
+function schemaOf({ parameters }: AnyTool): AnyTool['parameters'] {
+  const fields = Object.entries(parameters ?? {})
+  const isShorthand =
+    fields.length > 0 &&
+    member(parameters, 'type') !== 'object' &&
+    fields.every(
+      ([, type]) => typeof type === 'string' && /^(string|number|integer|boolean|array|object)$/.test(type),
+    )
+  if (!isShorthand) return parameters
+  const properties = Object.fromEntries(
+    fields.map(([key, type]) => [key, type === 'array' ? { type, items: {} } : { type }]),
+  )
+  return { type: 'object', properties, required: Object.keys(properties) }
+}
+
 /** What the agent is told about a tool. */
-export function declareTool({ name, description, parameters, jsonSchema }: AnyTool): ToolDeclaration {
+export function declareTool(tool: AnyTool): ToolDeclaration {
+  const { name, description, jsonSchema } = tool
+  const parameters = schemaOf(tool)
   const schema = jsonSchema ?? (parameters ? toJsonSchema(parameters) : { type: 'object', properties: {} })
   if (schema) return { name, description, parameters: schema }
   throw new TypeError(
@@ -63,7 +81,7 @@ export function parseArguments(text: string): JsonObject | undefined {
 export async function checkArguments(tool: AnyTool, text: string): Promise<Checked<unknown>> {
   const value = parseArguments(text)
   if (!value) return { problem: 'The arguments are not one JSON object, so the tool did not run.' }
-  const checked = tool.parameters ? await check(tool.parameters, value) : { value }
+  const checked = tool.parameters ? await check(schemaOf(tool)!, value) : { value }
   if (checked.problem === undefined) return checked
   return { problem: `The arguments are invalid, so the tool did not run. ${checked.problem}` }
 }

@@ -26,6 +26,7 @@ describe('a frontend tool', () => {
     zod: z.object({ n: z.number() }),
     valibot: toStandardJsonSchema(v.object({ n: v.number() })),
     arktype: type({ n: 'number' }),
+    'a type per name': { n: 'number' },
     'JSON Schema': Object.freeze({ type: 'object', properties: { n: { type: 'number' } }, required: ['n'] }),
   }
 
