@@ -1,14 +1,11 @@
-import { Immer } from 'immer'
 import { merge } from '../json/merge.js'
 import { PatchedDocument, type Operation } from '../json/patch.js'
 import { formatPointer } from '../json/pointer.js'
-import { isContainer, isObject, member, reuse, type JsonObject } from '../json/value.js'
+import { applyRecipe } from '../json/recipe.js'
+import { isObject, member, reuse, type JsonObject } from '../json/value.js'
 import type { Diagnostic } from '../protocol/diagnostics.js'
 import type { StateEdits } from './saved.js'
 import type { ToolCall } from './types.js'
-
-// Freezing would reach into values that the app handed in, and walks the whole state.
-const immer = /* @__PURE__ */ new Immer({ autoFreeze: false })
 
 interface Preview {
   toolCallId: string
@@ -66,15 +63,7 @@ export class SharedState {
 
   edit(update: unknown): void {
     const { value } = this
-    const next =
-      typeof update !== 'function'
-        ? update
-        : immer.produce(value, (draft) => {
-            const result: unknown = update(draft)
-            // `(draft) => draft.items.push(item)` returns a length, which is not meant as the new state.
-            return (isContainer(result) || !isContainer(value) ? result : undefined) as undefined
-          })
-    this.edits = { base: this.agentValue, mine: reuse(value, next) }
+    this.edits = { base: this.agentValue, mine: reuse(value, applyRecipe(value, update)) }
   }
 
   /** Takes the edits into the state, once no delta can come that is based on the agent's own. */

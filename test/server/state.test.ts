@@ -2,7 +2,8 @@ import fc from 'fast-check'
 import jsonPatch from 'fast-json-patch'
 import { describe, expect, it } from 'vitest'
 import { z } from 'zod'
-import { filterTools, resultToState } from 'runwire/server'
+import { createThread } from 'runwire'
+import { filterTools, localTransport, resultToState } from 'runwire/server'
 import { input, runAgent } from './support.ts'
 
 const long = 'x'.repeat(200)
@@ -94,6 +95,51 @@ describe('state', () => {
       await run.setState((state) => void (state.c = 3))
     })
     expect(clientState(events)).toEqual({ a: long, b: 2, c: 3 })
+  })
+
+  const before = { status: 'a', list: [{ n: 1 }], user: {} }
+  it.each([
+    [(draft) => (draft.status = 'a'), {}],
+    [(draft) => (draft.status = 'b'), { status: 'b' }],
+    [(draft) => draft.list.push(2), { list: [{ n: 1 }, 2] }],
+    [(draft) => draft.list.pop(), { list: [] }],
+    [(draft) => draft.list.sort(), {}],
+    [(draft) => draft.list.splice(5, 1), {}],
+    [(draft) => (draft.list = []), { list: [] }],
+    [(draft) => (draft.user = { name: 'Ada' }), { user: { name: 'Ada' } }],
+    [(draft) => ({ ...draft, more: 1 }), { more: 1 }],
+  ])('takes the recipe %s as it is meant, as a thread does', async (recipe, change) => {
+    const { events, errors } = await runAgent((run) => run.setState(recipe), { initialState: before })
+    const thread = createThread({ transport: localTransport(() => {}), initialState: before })
+    thread.setState(recipe)
+    const after = { ...before, ...change }
+    expect([errors, clientState(events), thread.getSnapshot().state]).toEqual([[], after, after])
+  })
+
+  it.each([
+    [async (draft) => void (draft.status = 'b'), /cannot be async/],
+    [(draft) => ((draft.status = 'b'), { more: 1 }), /not both/],
+  ])('refuses the recipe %s', async (recipe, message) => {
+    const { errors } = await runAgent((run) => run.setState(recipe), { initialState: before })
+    expect(errors[0].message).toMatch(message)
+  })
+
+  it('copies only what a raw patch or a plain value changes', async () => {
+    const states = []
+    await runAgent(
+      async (run) => {
+        states.push(run.state)
+        await run.emit({ type: 'STATE_DELTA', delta: [{ op: 'add', path: '/user/name', value: 'Ada' }] })
+        await run.emit({ type: 'STATE_DELTA', delta: [{ op: 'remove', path: '/absent' }] })
+        states.push(run.state)
+        await run.setState({ ...before, status: 'b' })
+        states.push(run.state)
+      },
+      { initialState: before },
+    )
+    expect(states).toEqual([before, { ...before, user: { name: 'Ada' } }, { ...before, status: 'b' }])
+    expect(new Set(states.map(({ list }) => list)).size).toBe(1)
+    expect(states.every(({ user }) => Object.isFrozen(user))).toBe(true)
   })
 
   it('refuses a value that holds itself', async () => {
