@@ -20,7 +20,7 @@ export interface StreamReader {
 /** What differs between the two protocols. */
 export interface Dialect {
   path: string
-  headers(apiKey: string | undefined): ModelOptions['headers']
+  headers(apiKey: string | undefined): Record<string, string | undefined>
   body(request: WireRequest, options: ModelOptions): JsonObject
   createReader(reply: Reply): StreamReader
   finishReasons: Readonly<Record<string, FinishReason>>

@@ -1,5 +1,6 @@
 import { isObject, member, parseJson } from '../json/value.js'
 import { AgentError } from '../protocol/error.js'
+import { PrivateError } from '../server/private-error.js'
 import { asObject, asText } from './dialect.js'
 
 const RETRIED_STATUSES = [408, 429, 500, 502, 503, 504, 529]
@@ -63,6 +64,14 @@ export function emptyError(status: number, head: string): AgentError {
   return new AgentError('http', message, { status, body, retryable: false })
 }
 
+/** What went wrong, in none of the server's words. */
+function summarize({ code, status = 0 }: AgentError): string {
+  if (status >= 300) return `The model answered ${status}.`
+  if (code === 'network') return 'The model could not be reached.'
+  if (code === 'timeout') return 'The model did not answer in time.'
+  return code === 'truncated' ? "The model's reply was cut off." : 'The model gave no usable reply.'
+}
+
 const MESSAGE_CHARS = 1000
 
 /** A copy of `error` without `secrets`, which servers echo, and without its cause, which may hold the request. */
@@ -72,5 +81,5 @@ export function redact(error: AgentError, secrets: readonly string[]): AgentErro
   // Node's fetch says only "fetch failed", and keeps ECONNREFUSED and the like one level down.
   const detail = cause instanceof Error ? asText(asObject(cause.cause).code) : ''
   const message = hide(detail ? `${error.message} (${detail})` : error.message).slice(0, MESSAGE_CHARS)
-  return new AgentError(code, message, { status, retryable, body: body && hide(body) })
+  return new PrivateError(code, message, summarize(error), { status, retryable, body: body && hide(body) })
 }

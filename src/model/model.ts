@@ -10,7 +10,14 @@ import { emptyError, redact, statusError, streamError } from './errors.js'
 import { openai } from './openai/dialect.js'
 import { Reply, type ReplyOptions } from './reply.js'
 import { retryDelay, sleep } from './retry.js'
-import { checkSettings, endpointUrl, expect, mergeHeaders, type ModelOptions } from './settings.js'
+import {
+  checkSettings,
+  endpointUrl,
+  expect,
+  mergeHeaders,
+  readHeaders,
+  type ModelOptions,
+} from './settings.js'
 import { callIdsOf, toConversation } from './turns.js'
 import type { Model, TurnEnd, TurnRequest } from './types.js'
 
@@ -25,11 +32,11 @@ export function declareToModel(tool: AnyTool): ToolDeclaration {
 }
 
 /** The key, and whatever in the headers or the query may be one. Longest first, since one may hold another. */
-function secretsOf({ apiKey = '', headers = {} }: ModelOptions, url: URL): string[] {
+function secretsOf(apiKey: string, headers: ReturnType<typeof readHeaders>, url: URL): string[] {
   const inQuery = [...url.searchParams].flatMap(([name, value]) => (name === 'api-version' ? [] : value))
   const others = [...Object.values(headers), ...inQuery].flatMap((value) => value?.split(' ') ?? [])
   // Hiding a placeholder such as "x" would garble every message.
-  const secrets = [...others.filter((value) => value.length >= 8), apiKey.trim()]
+  const secrets = [...others.filter((value) => value.length >= 8), apiKey]
   return secrets.filter((secret) => secret.length >= 4).sort((a, b) => b.length - a.length)
 }
 
@@ -64,12 +71,14 @@ export function createModel(settings: ModelOptions): Model {
   checkSettings(options)
   const dialect = protocol === 'openai' ? openai : anthropic
   const url = endpointUrl(options, dialect.path)
+  const apiKey = options.apiKey?.trim() ?? ''
+  const ownHeaders = readHeaders(options.headers)
   const headers = mergeHeaders(
     { 'content-type': 'application/json', accept: 'text/event-stream' },
-    dialect.headers(options.apiKey?.trim() || undefined),
-    options.headers,
+    dialect.headers(apiKey || undefined),
+    ownHeaders,
   )
-  const secrets = secretsOf(options, url)
+  const secrets = secretsOf(apiKey, ownHeaders, url)
   const origin = `${protocol}:${name}`
 
   async function* readReply(exchange: Exchange, response: Response, replyOptions: ReplyOptions) {

@@ -1,8 +1,9 @@
 import type { ContentPart } from '../protocol/types.js'
+import { readPrompt } from './read-prompt.js'
 import type { Finish, Model, ModelToolCall, PromptMessage, QueryEvent, TurnOptions } from './types.js'
 
-/** One user message, as text or parts, or a whole history. */
-export type Prompt = string | readonly ContentPart[] | readonly PromptMessage[]
+/** One user message, as text or parts, or any one message, or a whole history. */
+export type Prompt = string | readonly ContentPart[] | PromptMessage | readonly PromptMessage[]
 
 export interface QueryOptions extends TurnOptions {
   /** Also yields `tool_call_delta` events, while a call's arguments arrive. */
@@ -14,9 +15,6 @@ export interface QueryResult extends Finish {
   reasoning: string
   toolCalls: ModelToolCall[]
 }
-
-const isHistory = (prompt: Prompt): prompt is readonly PromptMessage[] =>
-  typeof prompt !== 'string' && prompt.every((item) => 'role' in item)
 
 /**
  * One stateless turn: text and reasoning as they arrive, then whole tool calls, then one `finish`. It runs no tool.
@@ -31,9 +29,7 @@ export async function* query(
   options: QueryOptions = {},
 ): AsyncGenerator<QueryEvent> {
   const { streamArguments, ...turn } = options
-  const messages: readonly PromptMessage[] = isHistory(prompt)
-    ? prompt
-    : [{ role: 'user', content: typeof prompt === 'string' ? prompt : [...prompt] }]
+  const messages = readPrompt(prompt)
   const names = new Map<string, string>()
   for await (const events of model.stream({ ...turn, messages })) {
     for (const event of events) {

@@ -21,9 +21,9 @@ export interface ModelOptions {
   baseUrl?: string
   /** A local server on its usual port, in place of `baseUrl`. */
   preset?: keyof typeof PRESET_PORTS
-  apiKey?: string
+  apiKey?: string | null
   /** Each replaces the default of its name, in any case. `null` removes one. */
-  headers?: Record<string, string | null | undefined>
+  headers?: Headers | Record<string, string | number | null | undefined>
   /** Required for `anthropic`. */
   maxTokens?: number
   /** For `openai`: the name that `maxTokens` is sent under. The default is `max_tokens`. */
@@ -54,6 +54,7 @@ export const isCount = (value: unknown, least: number): boolean =>
 export function checkSettings(options: ModelOptions): void {
   const { model, protocol, maxTokens, temperature, thinking, idleTimeoutMs = 1, retry } = options
   expect(typeof model === 'string' && model.trim(), 'model must be the name of a model.')
+  expect(typeof (options.apiKey ?? '') === 'string', 'apiKey must be a string.')
   expect(maxTokens === undefined || isCount(maxTokens, 1), 'maxTokens must be a whole number above 0.')
   expect(
     temperature === undefined || (typeof temperature === 'number' && temperature >= 0 && temperature <= 2),
@@ -91,7 +92,30 @@ export function endpointUrl({ baseUrl, preset }: ModelOptions, path: string): UR
   return url
 }
 
-export function mergeHeaders(...layers: ModelOptions['headers'][]): Record<string, string> {
+type HeaderRecord = Record<string, string | null | undefined>
+
+/** The caller's headers as a plain record, from any form that `fetch` takes. */
+export function readHeaders(given: ModelOptions['headers']): HeaderRecord {
+  const headers = given ?? {}
+  expect(
+    typeof headers === 'object' && !(headers instanceof Promise),
+    'headers must be an object or a Headers, not a function or a promise. To set one per request, pass your own fetch.',
+  )
+  const entries =
+    Symbol.iterator in headers ? [...(headers as Iterable<[string, unknown]>)] : Object.entries(headers)
+  return Object.fromEntries(
+    entries.map(([name, value]) => {
+      if (value === null || value === undefined) return [name, value]
+      expect(
+        typeof value === 'string' || typeof value === 'number',
+        'Each value in headers must be a string, a number or null.',
+      )
+      return [name, String(value)]
+    }),
+  )
+}
+
+export function mergeHeaders(...layers: (HeaderRecord | undefined)[]): Record<string, string> {
   const headers = new Headers()
   for (const [name, value] of layers.flatMap((layer) => Object.entries(layer ?? {}))) {
     try {

@@ -4,7 +4,7 @@ import { AgentError } from '../protocol/error.js'
 import { parseArguments } from '../protocol/tool.js'
 import { ownedBy, type AgentEvent } from '../protocol/types.js'
 import { SharedDocument } from './document.js'
-import { noop, publicError } from './errors.js'
+import { noop, publicError, refuseGenerator } from './errors.js'
 import { Scope } from './scope.js'
 import type { Activity, MessageOptions, RunContext, SubagentOptions, TextSource, Writer } from './types.js'
 import {
@@ -93,6 +93,7 @@ async function runSubagent<State, User, Value>(
 
   try {
     const value = await body(createContext(scope))
+    refuseGenerator(value)
     await scope.settle()
     const { interruptIds, ending } = scope
     const outcome = interruptIds.length > 0 ? { type: 'suspended' as const, interruptIds } : undefined
@@ -104,7 +105,7 @@ async function runSubagent<State, User, Value>(
     await room
     return value
   } catch (error) {
-    fail(publicError(error))
+    fail(publicError(error, parent.run.wire.inProcess))
     throw error
   }
 }
@@ -163,8 +164,13 @@ export function createContext<State, User>(scope: Scope<State, User>): RunContex
         return message
       }),
 
-    callTool: (name, args, { execute, ...options } = {}) =>
+    callTool: (name, args, given = {}) =>
       scope.track(async () => {
+        if (typeof given === 'function')
+          throw new TypeError(
+            'The third argument of callTool is its options. Pass the function as { execute }.',
+          )
+        const { execute, ...options } = given
         const source = isTextSource(args) ? args : JSON.stringify(args ?? {})
         const call = context.openToolCall(name, options)
         try {

@@ -4,7 +4,7 @@ import { isObject } from '../json/value.js'
 import { AgentError } from '../protocol/error.js'
 import { PROTOCOL_VERSION, type EventOf, type RunAgentInput } from '../protocol/types.js'
 import { createContext } from './context.js'
-import { noop, publicError, reportError } from './errors.js'
+import { noop, publicError, refuseGenerator, reportError } from './errors.js'
 import { Run, type Wire } from './run.js'
 import { Scope } from './scope.js'
 import type { Agent, RunOptions } from './types.js'
@@ -63,7 +63,7 @@ export function startRun<State, User>(
       if (!fallback) reportError(options, error, given)
       controller.abort(error)
     }
-    run.write({ type: 'RUN_ERROR', ...(fallback ?? publicError(failure)) })
+    run.write({ type: 'RUN_ERROR', ...(fallback ?? publicError(failure, wire.inProcess)) })
     wire.close()
   }
 
@@ -78,7 +78,7 @@ export function startRun<State, User>(
     const { aborted, reason } = controller.signal
     const isEcho = aborted && (error === reason || (error as Error | undefined)?.name === 'AbortError')
     if (!isEcho) reportError(options, error, given)
-    const told = publicError(error)
+    const told = publicError(error, wire.inProcess)
     const stop = new DOMException('The run failed.', 'AbortError')
     abort(stop, () => run.send({ type: 'RUN_ERROR', ...told, usage: usage() }), told)
   }
@@ -88,7 +88,7 @@ export function startRun<State, User>(
     run.send({ type: 'RUN_STARTED', threadId, runId, protocolVersion: PROTOCOL_VERSION, parentRunId, input })
     run.initialState = await readState(given.state, options)
     await scope.attempt(noop)
-    await agent(createContext(scope))
+    refuseGenerator(await agent(createContext(scope)))
     await scope.settle()
     end(() => finish({ outcome: outcome(), ...scope.ending }))
   }

@@ -1,17 +1,28 @@
 import type { Diagnostic } from '../protocol/diagnostics.js'
 import { AgentError } from '../protocol/error.js'
 import type { RunAgentInput } from '../protocol/types.js'
+import { publicMessage } from './private-error.js'
 import type { RunOptions } from './types.js'
 
 const MAX_WARNINGS = 5
+const FAILED = 'The agent failed.'
 
 export const noop = (): void => {}
 
-/** What a client may be told of an error. Only an `AgentError` that the agent's own code threw keeps its message. */
-export function publicError(error: unknown): { message: string; code: string } {
-  if (!(error instanceof AgentError)) return { message: 'The agent failed.', code: 'AGENT_ERROR' }
+/** What a client may be told of an error. One `inProcess` holds the agent itself, so a model's words are no secret. */
+export function publicError(error: unknown, inProcess = false): { message: string; code: string } {
+  if (!(error instanceof AgentError)) return { message: FAILED, code: 'AGENT_ERROR' }
   if (error.diagnostic) return { message: 'The agent sent an invalid event.', code: 'PROTOCOL_VIOLATION' }
-  return { message: error.message, code: error.agentCode ?? `${error.code.toUpperCase()}_ERROR` }
+  const message = inProcess ? error.message : publicMessage(error, FAILED)
+  return { message, code: error.agentCode ?? `${error.code.toUpperCase()}_ERROR` }
+}
+
+/** A generator's body runs only if it is iterated, so such an agent would succeed and do nothing. */
+export function refuseGenerator(result: unknown): void {
+  if (Object.prototype.toString.call(result).endsWith('Generator]'))
+    throw new TypeError(
+      'An agent cannot be or return a generator. Pass its text to run.say, or its events to run.emit.',
+    )
 }
 
 /** Calls `onError`. A hook that itself fails must not take the run, or the process, with it. */

@@ -26,7 +26,8 @@ export function localTransport<State = JsonObject, User = unknown>(
     const outbox = new Outbox((event) => event, sizeOf, options.maxBufferBytes)
     // The agent gets its own copy, as it would over HTTP, so that it cannot change the thread's history.
     const copy = JSON.parse(JSON.stringify(input)) as typeof input
-    const cancel = startRun(agent, copy, options.user as User, outbox, options)
+    const wire = Object.assign(outbox, { inProcess: true })
+    const cancel = startRun(agent, copy, options.user as User, wire, options)
     const follow = () => cancel(signal.reason)
     signal.addEventListener('abort', follow)
     try {

@@ -10,6 +10,8 @@ import type { RunInput, RunOptions, Update } from './types.js'
 /** Where a run's events go. */
 export interface Wire {
   write: Sink
+  /** Whether the reader is in the agent's own process. */
+  readonly inProcess?: boolean
   /** The error, if the wire will take no more from the agent. The events that end a run always pass. */
   overLimit(): AgentError | undefined
   room(): Promise<void>

@@ -54,12 +54,14 @@ it.each(['openai', 'anthropic'])(
 
 it("aimock's strict mode refuses that loop without the signed thinking", async () => {
   const agent = modelAgent({ model: modelOn('anthropic') })
-  const server = await serve(createHandler(agent, { onError() {} }))
+  const errors = []
+  const server = await serve(createHandler(agent, { onError: (error) => errors.push(error) }))
   onTestFinished(server.close)
   const tools = [spyTool('weather'), spyTool('locate')]
   const thread = createThread({ transport: httpTransport({ url: server.url }), tools, sendReasoning: false })
   await thread.sendMessage('weather')
-  expect(thread.getSnapshot().error.message).toMatch(/400.*thinking/s)
+  expect(thread.getSnapshot().error.message).toBe('The model answered 400.')
+  expect(errors[0].message).toMatch(/400.*thinking/s)
 })
 
 describe('the official clients read the same bytes as we do', () => {

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { Redis } from 'ioredis'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { createHandler, memoryRunLog } from 'runwire/server'
 import { redisClaim, redisRunLog } from 'runwire/server/redis'
@@ -212,6 +213,15 @@ describeRedis('redisRunLog', (redis) => {
     await redis.client.flushall()
     await stopped
     await expect(body.until(/RUN_FINISHED/)).rejects.toThrow('The body ended')
+  })
+
+  it('runs the agent on a client that gives numbers as text', async () => {
+    const client = new Redis(redis.port, '127.0.0.1', { stringNumbers: true })
+    onTestFinished(() => client.disconnect())
+    const { start, more } = setUp(redisRunLog(client, { prefix: randomUUID() }))
+    more()
+    const events = eventsOf(await (await start()).response.text())
+    expect(events.flatMap(({ delta }) => delta ?? [])).toEqual(['one', 'two'])
   })
 
   it('redisClaim says yes to one caller, until the claim expires', async () => {

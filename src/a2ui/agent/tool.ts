@@ -2,6 +2,7 @@ import type { ServerTool, ServerToolContext } from '../../model/agent/types.js'
 import { query } from '../../model/query.js'
 import type { Model } from '../../model/types.js'
 import { AgentError } from '../../protocol/error.js'
+import { publicMessage } from '../../server/private-error.js'
 import type { Activity } from '../../server/types.js'
 import { A2uiError } from '../toolkit/error.js'
 import { toEnvelope } from '../toolkit/operations.js'
@@ -95,7 +96,7 @@ async function generate(args: GenerateArguments, context: ServerToolContext, opt
     await activity.update(envelope)
     return envelope
   } catch (error) {
-    const why = error instanceof AgentError ? error.message : 'The surface could not be made.'
+    const why = publicMessage(error, 'The surface could not be made.')
     if (!signal.aborted) await activity.update({ status: 'failed', error: why })
     throw error
   }

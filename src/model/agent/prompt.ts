@@ -46,17 +46,18 @@ export async function preparePrompt(
   const allowed = input.messages.filter(
     ({ role }) => options.trustClientInstructions || (role !== 'system' && role !== 'developer'),
   )
-  const messages = await screenPrompts(options.hooks?.onPrompt, { run, model, messages: allowed })
   let parts: PromptParts = {
     system,
-    messages,
+    messages: allowed,
     context: input.context,
     state: run.state,
     frontendTools: input.tools,
   }
-  for (const step of [...tools, options])
-    parts = { ...parts, ...(await step.prepare?.(parts, { run, model, messages: parts.messages })) }
-  return parts
+  const context = () => ({ run, model, messages: parts.messages })
+  for (const tool of tools) parts = { ...parts, ...(await tool.prepare?.(parts, context())) }
+  // After the tools, since one may add a turn that the person wrote, such as the values of a form.
+  parts = { ...parts, messages: await screenPrompts(options.hooks?.onPrompt, context()) }
+  return { ...parts, ...(await options.prepare?.(parts, context())) }
 }
 
 /** The client writes context and state, so they go in as JSON under a label, and cannot pose as more of the prompt. */

@@ -1,8 +1,9 @@
-import { AgentError, messageOf } from '../../protocol/error.js'
+import { messageOf } from '../../protocol/error.js'
 import { createId } from '../../protocol/id.js'
 import { UNKNOWN_OUTCOME } from '../../protocol/sendable.js'
 import { checkArguments, needsApproval, toResultContent, type AnyTool } from '../../protocol/tool.js'
 import type { ContentPart, Message } from '../../protocol/types.js'
+import { publicMessage } from '../../server/private-error.js'
 import type { Approvals, Call } from './approvals.js'
 import { decide } from './hooks.js'
 import type { AgentContext, ModelAgentOptions, ServerTool, ServerToolContext } from './types.js'
@@ -18,8 +19,11 @@ const failure = (why: string, shown = why): Outcome => ({
   error: `Error: ${why}`,
 })
 
-function logUnexpected(error: unknown) {
-  if (!(error instanceof AgentError)) console.error(error)
+const FAILED = 'The tool failed.'
+
+/** Logs what the client is not shown. */
+function logWithheld(error: unknown) {
+  if (publicMessage(error, FAILED) !== messageOf(error)) console.error(error)
 }
 
 /** Runs the server tools of one run, and gives each result to the client and to the model's history. */
@@ -91,7 +95,7 @@ export class ToolRunner {
   }
 
   private async execute({ id: toolCallId, name }: Call, args: unknown): Promise<Outcome> {
-    const { hooks, onToolError = logUnexpected } = this.options
+    const { hooks, onToolError = logWithheld } = this.options
     const call = { toolCallId, name, args }
     let result: unknown
     let error: unknown
@@ -103,7 +107,7 @@ export class ToolRunner {
       this.context.run.signal.throwIfAborted()
       onToolError((error = thrown), call)
       // The model needs the cause to mend its call. The client, as for any error, sees it only if it was meant to.
-      outcome = failure(messageOf(error), error instanceof AgentError ? error.message : 'The tool failed.')
+      outcome = failure(messageOf(error), publicMessage(error, FAILED))
     }
     const decision = await decide(hooks?.afterTool, 'result', { ...this.context, ...call, result, error })
     if (!decision) return outcome

@@ -46,7 +46,7 @@ export interface ServerTool<
   execute?(args: Args, context: ServerToolContext<State, User>): MaybePromise<Result>
   /** Called with each piece of a call's arguments, as the model writes it. */
   onArguments?(partial: PartialArguments, context: ServerToolContext<State, User>): unknown
-  /** Called once per run, before the model is. Returns the parts that it changes. */
+  /** Called once per run, before `onPrompt` and the model are. Returns the parts that it changes. */
   prepare?(parts: PromptParts, context: AgentContext<State, User>): MaybePromise<Partial<PromptParts> | void>
 }
 
@@ -100,7 +100,7 @@ export interface ModelAgentOptions<State = JsonObject, User = unknown> {
   system?: PerRun<string, State, User>
   tools?: PerRun<readonly (ServerTool<unknown, unknown, State, User> | ServerTool<unknown>)[], State, User>
   hooks?: Hooks<State, User>
-  /** Has the last word on what the model is shown, after the tools' own `prepare`. */
+  /** Has the last word on what the model is shown, after the tools' own `prepare` and `onPrompt`. */
   prepare?: ServerTool<unknown, unknown, State, User>['prepare']
   /** How many times in one run server tools may be run and the model asked again. The default is 5. */
   maxToolRounds?: number
@@ -109,6 +109,6 @@ export interface ModelAgentOptions<State = JsonObject, User = unknown> {
   /** Adds the client's system and developer messages to the system prompt. By default they are dropped. */
   trustClientInstructions?: boolean
   approvals?: ApprovalOptions
-  /** Gets what a tool threw, whole. The default is `console.error`, for all but an `AgentError`. */
+  /** Gets what a tool threw, whole. The default is `console.error`, unless the client is shown its message. */
   onToolError?: (error: unknown, call: ToolEvent) => void
 }

@@ -75,7 +75,8 @@ return 1`,
 }
 
 export type Script = keyof typeof SCRIPTS
-type Command = (...args: (string | number)[]) => Promise<number>
+/** A client with `stringNumbers` gives its numbers as text. */
+type Command = (...args: (string | number)[]) => Promise<number | string>
 
 /** Gives a function that runs a script on a run's keys, by its hash where Redis has it cached. */
 export function defineScripts(redis: Redis) {
@@ -84,5 +85,5 @@ export function defineScripts(redis: Redis) {
   }
   const commands = redis as unknown as Record<`runwire_${Script}`, Command>
   return async (script: Script, keys: { run: string; events: string }, ...args: (string | number)[]) =>
-    (await commands[`runwire_${script}`](keys.run, keys.events, ...args)) === 1
+    Number(await commands[`runwire_${script}`](keys.run, keys.events, ...args)) === 1
 }
