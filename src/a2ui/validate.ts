@@ -4,7 +4,7 @@ import { DEFAULT_CATALOGS } from './basic/catalog.js'
 import { findCatalog, findMisplacement, type Catalog } from './catalog/catalog.js'
 import { readComponent, type Component } from './model/component.js'
 import { foldDocument, groupBySurface, sinceDeletion } from './model/document.js'
-import { Binding, ROOT_SCOPE, type Link, type Scope } from './model/expression.js'
+import { Binding, ROOT_SCOPE, type Scope } from './model/expression.js'
 import { quote, type Issue, type Report } from './wire/issues.js'
 import { isColor, type Messages } from './wire/messages.js'
 import { readOperations, type Operation } from './wire/operations.js'
@@ -34,9 +34,6 @@ const edgesOf = (component: Component) =>
     }),
   )
 
-/** A template over a relative path goes further into the data each time, so it may contain its own component. */
-const descends = ({ template }: Link) => template && template.path[0] !== '/' && template.keys.length > 0
-
 /** Reports each cycle, and gives each component's height. A loop, since a chain may be longer than the stack. */
 function measure(components: Components, report: Report): Map<string, number> {
   const heights = new Map<string, number>()
@@ -52,7 +49,7 @@ function measure(components: Components, report: Report): Map<string, number> {
       if (!edge) {
         heights.set(top.id, top.height)
         open.delete(stack.pop()!.id)
-      } else if (!components.has(edge.id) || descends(edge.link)) top.edges.pop()
+      } else if (!components.has(edge.id) || edge.link.descends) top.edges.pop()
       else if (open.has(edge.id)) {
         top.edges.pop()
         report(
@@ -182,12 +179,33 @@ function checkSurface(operations: Operation[], options: ValidateOptions, report:
       )
 }
 
+/** Reports updates that a renderer would drop, since their surface is deleted or is yet to be created. */
+function checkOrder(operations: Operation[], { incremental }: ValidateOptions, report: Report): void {
+  // Unless these messages begin the surface, the renderer may already have it.
+  let exists =
+    incremental || operations.find(({ type }) => type === 'create' || type === 'delete')?.type !== 'create'
+  let when = 'before its createSurface'
+  for (const { type, version, surfaceId } of operations) {
+    if (type === 'delete') when = 'after its deleteSurface'
+    // In v0.8 any message begins a surface.
+    else if (!exists && type !== 'create' && version !== 'v0.8')
+      report(
+        'invalid_value',
+        `${type === 'data' ? 'updateDataModel' : 'updateComponents'}.surfaceId`,
+        `The surface ${quote(surfaceId)} is updated ${when}. Send createSurface first.`,
+      )
+    exists = type !== 'delete'
+  }
+}
+
 /** Every fault in the messages of one or more whole surfaces. An empty array means that they are valid. */
 export function validate(messages: Messages, options: ValidateOptions = {}): Issue[] {
   const read = readOperations(messages, true)
   const issues: Issue[] = read.issues.map(({ code, path, message }) => ({ code, path, message }))
   const report: Report = (code, path, message) => void issues.push({ code, path, message })
-  for (const operations of groupBySurface(read.operations).values())
+  for (const operations of groupBySurface(read.operations).values()) {
+    checkOrder(operations, options, report)
     checkSurface(sinceDeletion(operations), options, report)
+  }
   return issues
 }

@@ -16,7 +16,7 @@ import {
 import { expect, it } from 'vitest'
 import { parse } from 'yaml'
 import { conformancePath, describeConformance } from '../support/conformance.ts'
-import { messagesOf, surfacesOf, thrownBy } from './support.ts'
+import { messagesOf, surfacesOf, tagged, thrownBy } from './support.ts'
 
 const read = (path) => readFileSync(conformancePath('a2ui', path), 'utf8')
 const load = (value) => (typeof value === 'string' ? JSON.parse(read(value)) : value)
@@ -87,10 +87,19 @@ describeConformance('A2UI conformance: streaming parser', () => {
   const cases = casesOf('agent/streaming_parser.yaml', ({ catalog }) => catalog.version === '0.8')
   it('has the 38 cases for v0.9', () => expect(cases).toHaveLength(38))
 
-  it.each(cases)('$name', ({ catalog, steps }) => {
+  it.each(cases)('$name', ({ name, catalog, steps }) => {
     const catalogs = [readCatalog(load(catalog.catalog_schema))]
     const parser = createStreamParser({ catalogs, cuttableKeys: catalog.custom_cuttable_keys })
     const [ours, theirs] = [[], []]
+    // Upstream shows data with no path on a surface of unknown content. That can erase some, so here it is a new one.
+    if (
+      /^test_sniff_partial_(invalid_)?datamodel/.test(name) &&
+      !steps.some(({ input }) => /createSurface/.test(input))
+    ) {
+      const created = { version: 'v0.9', createSurface: { surfaceId: 'default', catalogId: catalogs[0].id } }
+      ours.push(...messagesOf(parser.push(tagged([created]))))
+      theirs.push(created)
+    }
     for (const { input, expect: wanted, expect_error } of steps) {
       if (expect_error) return expectError(() => parser.push(input), expect_error)
       const parts = parser.push(input)
@@ -133,7 +142,10 @@ describeConformance('A2UI conformance: catalog', () => {
       expect(action).toBe('verify_cuttable_keys')
       const cuts = (key) => {
         const parser = createStreamParser({ cuttableKeys: catalog.custom_cuttable_keys })
-        return parser.push(`<a2ui-json>{"updateDataModel":{"surfaceId":"s","value":{"${key}":"cu`).length > 0
+        return (
+          parser.push(`<a2ui-json>{"updateDataModel":{"surfaceId":"s","path":"/","value":{"${key}":"cu`)
+            .length > 0
+        )
       }
       expect([...catalog.custom_cuttable_keys, 'text'].filter(cuts)).toEqual(wanted.custom_cuttable_keys)
     }

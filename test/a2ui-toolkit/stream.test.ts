@@ -95,6 +95,21 @@ describe('the stream parser', () => {
     expect(ids(createStreamParser({ existing }).push(tagged(edit).split(' line')[0]))).toEqual(['echo'])
   })
 
+  it.each(['v0.9', '1.0'])(
+    'leaves the rest of the data alone in %s if a path follows its value',
+    (version) => {
+      const before = surface([text('root', 'Hi')], undefined, version)
+      const edit = [{ version, updateDataModel: { surfaceId: 's', value: { a: -1.5, b: 2 }, path: '/x' } }]
+      for (const options of [{}, { existing: before }]) {
+        const { store } = recordingStore()
+        store.apply(before)
+        store.setData('s', '/a', 'kept')
+        store.apply(messagesOf(streamed(tagged(edit), [1], options)))
+        expect(store.getData('s')).toEqual({ a: 'kept', x: { a: -1.5, b: 2 } })
+      }
+    },
+  )
+
   it('loses nothing that comes before createSurface, or that the root does not reach', () => {
     const [first, ...rest] = surface([text('root', 'Hi'), text('spare', 'Later')], { a: 1 })
     const { store } = recordingStore()

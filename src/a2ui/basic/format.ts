@@ -65,17 +65,20 @@ export function formatDate({ value, format }: JsonObject, locale: string): strin
 
   const name = (type: 'month' | 'weekday', length: number) =>
     dateFormat(locale, { [type]: length > 3 ? 'long' : 'short' }).format(date)
-  return toText(format).replace(/'([^']*)'|y+|M+|E+|d+|H+|h+|m+|s+|a/g, (token, quoted?: string) => {
+  // Models often write Y, D and A as Moment does, where they are the year, the day of the month and AM or PM.
+  return toText(format).replace(/'([^']*)'|[yY]+|M+|E+|[dD]+|H+|h+|m+|s+|[aA]/g, (token, quoted?: string) => {
     if (quoted !== undefined) return quoted || "'"
     const pad = (number: number) => String(number).padStart(token.length, '0')
     switch (token[0]) {
       case 'y':
-        return pad(token === 'yy' ? date.getUTCFullYear() % 100 : date.getUTCFullYear())
+      case 'Y':
+        return pad(token.length === 2 ? date.getUTCFullYear() % 100 : date.getUTCFullYear())
       case 'M':
         return token.length > 2 ? name('month', token.length) : pad(date.getUTCMonth() + 1)
       case 'E':
         return name('weekday', token.length)
       case 'd':
+      case 'D':
         return pad(date.getUTCDate())
       case 'H':
         return pad(date.getUTCHours())

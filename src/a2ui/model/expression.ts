@@ -52,6 +52,12 @@ export class Link extends Expression {
   ) {
     super()
   }
+
+  /** A template over a relative path goes further into the data each time, so it may contain its own component. */
+  get descends(): boolean {
+    const { template } = this
+    return template !== undefined && template.path[0] !== '/' && template.keys.length > 0
+  }
 }
 
 /** What an action does: a call to run here, or an event (`{ name, context, userMessage }`) for the agent. */

@@ -2,6 +2,7 @@
 import { useState } from 'react'
 import { useCommitEffect } from '../../dom/use-commit-effect.js'
 import type { Settings, SurfaceOptions } from '../runtime/options.js'
+import { warnOfFault } from '../runtime/outbox.js'
 import { createStore, type SurfaceStore } from '../runtime/store.js'
 import type { Messages, RendererMessage } from '../wire/messages.js'
 
@@ -12,7 +13,7 @@ function createHeldStore(messages: Messages, settings: Settings) {
     new Promise((resolve) => held.push((options) => resolve(options.onMessage?.(message))))
   const store = createStore({
     ...settings,
-    onError: (error, message) => held.push((options) => options.onError?.(error, message)),
+    onError: (error, message) => held.push((options) => (options.onError ?? warnOfFault)(error, message)),
     onMessage: settings.onMessage && onMessage,
   })
   store.sync(messages, { calls: false })

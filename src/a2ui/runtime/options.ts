@@ -9,7 +9,7 @@ export interface SurfaceOptions {
    * apply, or a promise of them; the control is pending until that settles.
    */
   onAction?: (action: Action, message: RendererMessage) => unknown
-  /** Hears each fault, and the message that would tell the agent of it. */
+  /** Hears each fault, and the message that would tell the agent of it. The default is `console.warn`. */
   onError?: (error: SurfaceError, message: RendererMessage) => void
   /**
    * Hears everything that is for the agent: actions, errors, and v1.0's function calls and answers. It may

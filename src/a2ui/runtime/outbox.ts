@@ -4,6 +4,9 @@ import type { Settings } from './options.js'
 export const isThenable = (value: unknown): value is PromiseLike<unknown> =>
   typeof (value as PromiseLike<unknown> | undefined)?.then === 'function'
 
+/** Where a fault goes if the app has no `onError`. */
+export const warnOfFault = ({ code, message }: SurfaceError): void => console.warn(`A2UI ${code}: ${message}`)
+
 /** All that leaves a store for the app's callbacks, and the replies that those return. */
 export class Outbox {
   private readonly errors: [SurfaceError, Version][] = []
@@ -20,9 +23,9 @@ export class Outbox {
 
   deliver(): void {
     for (const [error, version] of this.errors.splice(0)) {
-      const { onError, onMessage } = this.settings()
+      const { onError = warnOfFault, onMessage } = this.settings()
       const message = stamp(version, { error })
-      onError?.(error, message)
+      onError(error, message)
       // A failure to send a fault is not sent in turn, or one dead connection would loop for ever.
       if (!error.code.endsWith('HANDLER_FAILED')) this.call(() => onMessage?.(message))?.catch(() => {})
     }

@@ -4,7 +4,7 @@ import type { Thread, ThreadSnapshot } from '../../thread/types.js'
 import { DEFAULT_CATALOGS } from '../basic/catalog.js'
 import { createSurfaceStore } from '../create-store.js'
 import type { SurfaceOptions } from '../runtime/options.js'
-import { isThenable } from '../runtime/outbox.js'
+import { isThenable, warnOfFault } from '../runtime/outbox.js'
 import type { SurfaceStore } from '../runtime/store.js'
 import type { Action, RendererMessage, SurfaceError } from '../wire/messages.js'
 import { readOperations } from '../wire/operations.js'
@@ -40,6 +40,8 @@ class Bridge {
   private seen: ReturnType<SurfaceThread['getSnapshot']> | undefined
   private sources: Source[] = []
   private running = false
+  /** Whether history is being drawn, whose faults would fill the console again on each load. */
+  private restoring = false
   /** The sources as they were when the thread last rested. Any other is the present run's. */
   private settled = new Set<Source>()
   /** A first render finds faults before the effect that brings `onError` has run. */
@@ -55,8 +57,10 @@ class Bridge {
       ...initial,
       onAction: (action) => this.dispatch(action),
       onError: (error, message) => {
-        if (this.options) this.options.onError?.(error, message)
-        else if (this.heldErrors.length < MAX_HELD_ERRORS) this.heldErrors.push([error, message])
+        if (this.options?.onError) this.options.onError(error, message)
+        else if (this.options) {
+          if (!this.restoring) warnOfFault(error)
+        } else if (this.heldErrors.length < MAX_HELD_ERRORS) this.heldErrors.push([error, message])
       },
     })
     this.update()
@@ -87,7 +91,9 @@ class Bridge {
     const held = isEqual(catalogs, this.store.getOptions().catalogs) ? this.heldErrors : []
     this.heldErrors = []
     this.options = options
+    this.restoring = true
     this.store.setOptions({ catalogs, locale, maxNodes, maxDepth })
+    this.restoring = false
     for (const [error, message] of held) options.onError?.(error, message)
   }
 
@@ -99,6 +105,7 @@ class Bridge {
       sources.length !== this.sources.length || sources.some((each, at) => each !== this.sources[at])
     this.seen = snapshot
     if (!changed && running === this.running) return
+    this.restoring = !running && !this.running
     this.sources = sources
     this.running = running
     if (!running) this.settled = new Set(sources)
@@ -113,6 +120,7 @@ class Bridge {
         distinct.flatMap(({ steps }) => steps.map(({ raw }) => raw)),
         { calls: false },
       )
+    this.restoring = false
     this.listeners.forEach((listener) => listener())
   }
 

@@ -52,8 +52,7 @@ export class Painter {
     if (previous && isEqual(previous.raw, raw)) return
     const { known, sound, links } = inspect(raw, this.dialect)
     if (state === 'unfinished' && known && !sound) return
-    // A template over a relative path goes further into the data each time, so it may contain itself.
-    const closed = links.filter(({ template }) => !template?.keys.length || template.path[0] === '/')
+    const closed = links.filter((link) => !link.descends)
     const { children, nested } = known
       ? { children: links.flatMap(({ ids }) => ids), nested: closed.flatMap(({ ids }) => ids) }
       : guessChildren(raw)

@@ -4,7 +4,7 @@ import { DEFAULT_CATALOGS } from '../basic/catalog.js'
 import type { Catalog } from '../catalog/catalog.js'
 import type { Messages, Version } from '../wire/messages.js'
 import { listMessages, readOperations } from '../wire/operations.js'
-import { dataChanges, isWritable, pathTo } from './data-changes.js'
+import { dataChanges } from './data-changes.js'
 import { A2uiError, refuseIssues, type Part } from './error.js'
 import { STAMPS, withVersion, type WriteVersion } from './operations.js'
 import { parseObject } from './parse.js'
@@ -38,8 +38,8 @@ interface Draft {
   /** Where the open component, or else the message, began. */
   openedAt: number
   sizeWhenShown: number
-  /** The data that was sent ahead. Unless it `replaced` the value at `path`, it was only added to the model. */
-  data?: { surface: SurfaceStream; path: string; value: JsonObject; replaced: boolean }
+  /** The data that was sent ahead. */
+  data?: { surface: SurfaceStream; path: string; value: JsonObject }
 }
 
 const COMPONENTS = ['updateComponents', 'components']
@@ -58,6 +58,8 @@ class Reply implements ScanSink {
   constructor(private readonly options: StreamParserOptions) {
     this.version = options.version ?? 'v0.9'
     for (const message of listMessages(options.existing ?? [])) this.finish(message, true)
+    // A person may have typed into any of these.
+    for (const surface of this.surfaces.values()) surface.hasData = true
     this.flush()
     this.output.take()
   }
@@ -138,41 +140,30 @@ class Reply implements ScanSink {
   private previewData(preview: Preview, surface: SurfaceStream): void {
     const { draft } = this
     const path = preview.peek(['updateDataModel', 'path'])
-    // The path may yet follow the value, which is then not the whole model.
-    if (!draft.data && typeof path !== 'string' && surface.hasData) return
+    // The path may yet follow the value, which is then not the whole model. Only an empty model can be put back.
+    if (!draft.data && typeof path !== 'string' && (!surface.created || surface.hasData)) return
     const value = preview.data(VALUE)
     this.markShown()
     if (!isContainer(value)) return
     if (draft.data) {
-      for (const write of dataChanges(draft.data.value, value, draft.data.path))
-        if (draft.data.replaced || write.path !== '/') surface.write(write)
+      for (const write of dataChanges(draft.data.value, value, draft.data.path)) surface.write(write)
       draft.data.value = value
       return
     }
-    const entries = Object.entries(value)
-    if (entries.length === 0 || (typeof path !== 'string' && Array.isArray(value))) return
-    const replaced = typeof path === 'string' || surface.created
-    draft.data = { surface, path: typeof path === 'string' ? path : '/', value, replaced }
-    if (replaced) surface.write({ path: draft.data.path, value })
-    else
-      for (const [key, item] of entries.filter(isWritable))
-        surface.write({ path: pathTo('/', key), value: item })
+    if (Object.keys(value).length === 0 || (typeof path !== 'string' && Array.isArray(value))) return
+    draft.data = { surface, path: typeof path === 'string' ? path : '/', value }
+    surface.write({ path: draft.data.path, value })
   }
 
   private finishData(message: JsonObject, surface: SurfaceStream): void {
     const { data } = this.draft
     const path = member(message.updateDataModel, 'path') ?? '/'
-    if (data?.replaced && data.surface === surface && data.path === path) {
+    if (data?.surface === surface && data.path === path) {
       const value = member(message.updateDataModel, 'value')
       return dataChanges(data.value, value, data.path).forEach((write) => surface.write(write))
     }
     // The path came after the value, so what was sent ahead is in the wrong place.
-    if (data && data.path !== path) {
-      if (data.replaced) data.surface.write({ path: data.path, value: {} })
-      else
-        for (const [key] of Object.entries(data.value).filter(isWritable))
-          data.surface.write({ path: pathTo('/', key), value: undefined })
-    }
+    if (data && data.path !== path) data.surface.write({ path: data.path, value: {} })
     surface.sendData(message)
   }
 

@@ -1,7 +1,7 @@
 import { valueAt } from '../../json/pointer.js'
 import { isObject, type JsonObject } from '../../json/value.js'
 import type { SurfaceStore } from '../runtime/store.js'
-import type { RendererMessage } from '../wire/messages.js'
+import { isV1, type RendererMessage } from '../wire/messages.js'
 import { listMessages } from '../wire/operations.js'
 import { isA2uiType, rendererState, type MetadataOptions } from './metadata.js'
 
@@ -31,8 +31,11 @@ export function mcpLayoutUri(toolOrResult: unknown): string | undefined {
 
 /** The `_meta` for an MCP request: capabilities and, where a surface asked for it, the data model. */
 export function mcpMeta(store: SurfaceStore, options: MetadataOptions = {}): JsonObject {
-  const { capabilities, dataModel } = rendererState(store, options)
-  return { a2ui: { clientCapabilities: capabilities, ...(dataModel && { clientDataModel: dataModel }) } }
+  const { version, capabilities, dataModel } = rendererState(store, options)
+  const side = isV1(version) ? 'renderer' : 'client'
+  return {
+    a2ui: { [`${side}Capabilities`]: capabilities, ...(dataModel && { [`${side}DataModel`]: dataModel }) },
+  }
 }
 
 /** An action or an error as the params of `tools/call`. MCP has no tool for any other message. */

@@ -159,6 +159,18 @@ function readMessage(
     const path = (body.path ?? undefined) === undefined ? '/' : text('path', true)
     if (isV1(version) && body.value === undefined)
       return report('missing_field', field('value'), 'updateDataModel needs a value. Send null to delete.')
+    // No value means "delete", but not if the data is there under another name.
+    const wanted = translated ? 'contents' : 'value'
+    const isStray = (key: string) => key !== 'surfaceId' && key !== 'path' && payload[key] !== undefined
+    const stray = payload[wanted] === undefined ? Object.keys(payload).find(isStray) : undefined
+    if (stray !== undefined)
+      return report(
+        'missing_field',
+        field(wanted),
+        `${given} takes its data as "${wanted}", not ${quote(stray)}.`,
+      )
+    if (translated && isObject(payload.contents) && Object.keys(payload.contents).length > 0)
+      return report('type_mismatch', field(wanted), 'contents must be a list of { key, value… } entries.')
     if (path !== undefined) emitData(path, isV1(version) ? (body.value ?? undefined) : body.value)
   } else emit({ type: 'delete' })
 }
