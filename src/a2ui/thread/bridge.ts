@@ -1,5 +1,6 @@
 import { isEqual, reuse } from '../../json/value.js'
 import type { Context } from '../../protocol/types.js'
+import { isBusy } from '../../thread/status.js'
 import type { Thread, ThreadSnapshot } from '../../thread/types.js'
 import { DEFAULT_CATALOGS } from '../basic/catalog.js'
 import { createSurfaceStore } from '../create-store.js'
@@ -99,7 +100,7 @@ class Bridge {
 
   private update(): void {
     const snapshot = this.thread.getSnapshot()
-    const running = snapshot.status === 'submitted' || snapshot.status === 'streaming'
+    const running = isBusy(snapshot.status)
     const sources = snapshot.messages === this.seen?.messages ? this.sources : findSources(snapshot.messages)
     const changed =
       sources.length !== this.sources.length || sources.some((each, at) => each !== this.sources[at])
