@@ -6,6 +6,8 @@ const SCRIPTS = {
   'server/streams.mjs': 'Server under load',
   'server/redis.mjs': 'Redis under load',
   'storage/run.mjs': 'IndexedDB',
+  'a2ui-stream.mjs': 'A2UI stream parser',
+  'devtools/run.mjs': 'Inspector',
 }
 
 /** Runs the benchmarks that have no target, and that also work by themselves. */

@@ -2,7 +2,7 @@ import { wants } from '../options.mjs'
 import { NAMES, best, byCase, figure, number, ratio, table, verdict } from '../report.mjs'
 import { measureInBrowser } from './measure.mjs'
 
-const PEERS = ['ai-sdk-throttled', 'ai-sdk', 'tanstack', 'ag-ui', 'assistant-ui']
+const PEERS = ['ai-sdk-throttled', 'tanstack', 'ag-ui', 'assistant-ui']
 const HOOKS = ['floor', 'runwire-hook', ...PEERS]
 const FRAME_MS = 1000 / 60
 /** Submitted, streaming and ready are shown at once, and not with the next frame. */
@@ -16,9 +16,9 @@ const CASES = [
   ...each(HOOKS, { workload: 'longThread', size: 2000 }),
   ...each(['runwire-chat'], { workload: 'longThread', size: 2000, trace: true }),
   ...each(HOOKS, { workload: 'toolArgs', size: 20_000 }),
-  // This stream is long, so it comes faster, and the two clients that lose at a tenth of it are left out.
+  // This stream is long, so it comes faster, and the slowest client at a tenth of it is left out.
   ...each(
-    HOOKS.filter((peer) => peer !== 'ai-sdk' && peer !== 'assistant-ui'),
+    HOOKS.filter((peer) => peer !== 'assistant-ui'),
     { workload: 'toolArgs', size: 200_000, perMs: 5 },
   ),
   ...[200, 2000].flatMap((size) =>

@@ -17,7 +17,9 @@ const TARGETS = {
   stateDeltas: [30, 3],
 }
 
-function peersFor(workload) {
+function peersFor(workload, scale = 1) {
+  // @ag-ui/client is faster with `coalesce`, so large sizes leave out its default.
+  if (scale > 1) return peersFor(workload).filter((peer) => peer !== 'ag-ui')
   if (workload === 'surfaceUpdates') return SURFACE
   // The other two have no state patches.
   return CHAT.filter((peer) => workload !== 'stateDeltas' || !['tanstack', 'ai-sdk'].includes(peer))
@@ -51,7 +53,7 @@ export async function headless() {
   const rows = await measure(
     [...Object.keys(TARGETS), 'surfaceUpdates'].flatMap((workload) =>
       [1, 10].flatMap((scale) =>
-        peersFor(workload).map((peer) => ({ workload, size: usualSizes[workload] * scale, peer })),
+        peersFor(workload, scale).map((peer) => ({ workload, size: usualSizes[workload] * scale, peer })),
       ),
     ),
   )
