@@ -3,6 +3,8 @@ import { SSE_HEADERS, median } from './common.mjs'
 
 /** At one event per ms and 60 frames a second. */
 const READS_PER_FRAME = 16
+const FRAME_MS = 1000 / 60
+let frameTime = 0
 
 /** Stands in for a browser's frames, so that a paced run publishes as often as a live one, without the waiting. */
 function installFrames() {
@@ -13,7 +15,8 @@ function installFrames() {
   return () => {
     const due = [...callbacks.values()]
     callbacks.clear()
-    for (const callback of due) callback()
+    frameTime += FRAME_MS
+    for (const callback of due) callback(frameTime)
   }
 }
 

@@ -1,4 +1,6 @@
 const FRAME_MS = 16
+/** Deltas skip frames to stay this far apart: 30 a second read as smoothly as 60 or 120, for less layout and paint. */
+const LEAST_GAP_MS = 30
 /** A hidden tab gets no frames. */
 const NO_FRAME_MS = 100
 
@@ -18,6 +20,7 @@ export class Publisher<Snapshot extends object> {
   readonly listeners = new Set<() => void>()
   private timer: ReturnType<typeof setTimeout> | undefined
   private frame: number | undefined
+  private lastFrameAt = -Infinity
 
   constructor(private readonly build: () => Snapshot) {
     this.snapshot = build()
@@ -35,11 +38,17 @@ export class Publisher<Snapshot extends object> {
     for (const listener of Array.from(this.listeners)) guard(listener)
   }
 
+  private readonly onFrame = (time: number): void => {
+    if (time - this.lastFrameAt < LEAST_GAP_MS) return void (this.frame = requestAnimationFrame(this.onFrame))
+    this.lastFrameAt = time
+    this.now()
+  }
+
   /** Publishes with the next frame. */
   readonly soon = (): void => {
     if (this.timer !== undefined) return
     const hasFrames = typeof requestAnimationFrame === 'function'
-    if (hasFrames) this.frame = requestAnimationFrame(this.now)
+    if (hasFrames) this.frame = requestAnimationFrame(this.onFrame)
     this.timer = setTimeout(this.now, hasFrames ? NO_FRAME_MS : FRAME_MS)
   }
 }

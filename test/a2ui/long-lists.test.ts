@@ -69,7 +69,7 @@ it('holds a list that grows item by item to maxNodes, and draws it again once it
   expect(treeOf(store)).toMatchObject({ children: [], failure: expect.stringContaining('over 10 nodes') })
 })
 
-it('draws a burst of messages once a frame, and an entry at once', () => {
+it('draws a burst of messages together, and an entry at once', () => {
   vi.useFakeTimers()
   const { store } = recordingStore()
   store.apply(surface([text('root', { path: '/n' })], { n: '0' }))

@@ -1,7 +1,8 @@
 import { member } from '../../json/value.js'
 import type { SurfaceNode } from './node.js'
 
-const FRAME_MS = 16
+/** 30 draws a second read as smoothly as 60, for half the layout and paint. */
+const GAP_MS = 32
 
 /** The nodes whose views are out of date. */
 export class Redraws {
@@ -19,7 +20,7 @@ export class Redraws {
     for (const node of due) node.notify()
   }
 
-  /** Draws at once after a quiet frame, and otherwise once a frame, however fast messages come. */
+  /** Draws at once after a pause, and otherwise at a steady rate, however fast messages come. */
   paced(): void {
     // An app's tests rely on `act` to leave nothing undrawn.
     if (member(globalThis, 'IS_REACT_ACT_ENVIRONMENT')) return this.now()
@@ -29,7 +30,7 @@ export class Redraws {
     setTimeout(() => {
       this.resting = false
       this.paced()
-    }, FRAME_MS)
+    }, GAP_MS)
     this.now()
   }
 }

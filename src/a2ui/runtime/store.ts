@@ -22,7 +22,7 @@ export interface SurfaceInfo {
 export interface SurfaceStore {
   /**
    * Applies messages in order. A fault goes to `onError` and costs only its own part. The data changes at once, and
-   * calls that follow each other closely are drawn once a frame.
+   * calls that follow each other closely are drawn about 30 times a second.
    */
   apply: (messages: Messages) => void
   /**
