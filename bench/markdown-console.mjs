@@ -2,16 +2,14 @@
 import { table } from './report.mjs'
 
 console.table = (rows) => {
-  console.log()
-  const cells = Object.entries(rows).map(([name, row]) => [
-    name,
-    ...Object.values(row).map((value) => value.toLocaleString('en')),
-  ])
+  const columns = [...new Set(Object.values(rows).flatMap(Object.keys))]
   // A list's rows have no names.
-  const first = Array.isArray(rows) ? 1 : 0
+  const named = (name, cells) => (Array.isArray(rows) ? cells : [name, ...cells])
+  const cellsOf = (row) => columns.map((column) => row[column]?.toLocaleString('en') ?? '–')
+  console.log()
   table(
     '',
-    ['', ...Object.keys(Object.values(rows)[0])].slice(first),
-    cells.map((row) => row.slice(first)),
+    named('', columns),
+    Object.entries(rows).map(([name, row]) => named(name, cellsOf(row))),
   )
 }
