@@ -46,7 +46,7 @@ const textOrParts =
   (value, walk) =>
     isParts(value) ? parts(translateBinary(value, walk), walk) : otherwise(value, walk)
 
-export const userContent = textOrParts(text)
+const userContent = textOrParts(text)
 export const resultContent = textOrParts(jsonText)
 
 export const tagged = { 'subagentRunId?': string, 'metadata?': record }

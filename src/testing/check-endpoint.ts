@@ -5,6 +5,7 @@ import { createId } from '../protocol/id.js'
 import { abortReason } from '../protocol/transport.js'
 import { PROTOCOL_VERSION, type RunAgentInput } from '../protocol/types.js'
 import { httpTransport, type HttpOptions } from '../transport/http.js'
+import { toHeaders } from '../transport/request.js'
 import { SSE, mediaTypeOf } from '../transport/response.js'
 import { checkRuns, type CheckReport, type Finding } from './check-runs.js'
 import { finding } from './findings.js'
@@ -37,15 +38,6 @@ function toUrl(url: string | URL): URL {
   if (parsed.username || parsed.password)
     throw new TypeError('The URL holds credentials. Send them in an Authorization header.')
   return parsed
-}
-
-function toHeaders(init: HeadersInit | undefined): Headers {
-  try {
-    return new Headers(init)
-  } catch {
-    // The platform's own error quotes the value.
-    throw new TypeError('A header has a name or value that HTTP does not allow.')
-  }
 }
 
 function describeError({ code, message, cause }: AgentError): RecordedError {

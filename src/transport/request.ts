@@ -13,12 +13,12 @@ export interface RequestOptions {
   codec?: Codec
 }
 
-function toHeaders(init: HeadersInit | undefined): Headers {
+export function toHeaders(init: HeadersInit | undefined): Headers {
   try {
     return new Headers(init)
   } catch {
     // The platform's own message quotes the value, which may be a secret.
-    throw new TypeError('a name or value has a character that HTTP forbids, such as a line break.')
+    throw new TypeError('A header has a name or value that HTTP does not allow.')
   }
 }
 

@@ -25,7 +25,7 @@ export function httpError(response: Response, body: string): AgentError {
 }
 
 /** Reads AG-UI events from SSE. A frame that is not JSON is passed on as text, for intake to judge. */
-export const createEventDecoder = (emit: (event: unknown) => void, maxFrameBytes?: number): Decoder =>
+const createEventDecoder = (emit: (event: unknown) => void, maxFrameBytes?: number): Decoder =>
   createSseDecoder(({ data }, unterminated) => {
     const event = parseJson(data)
     if (event !== undefined) return emit(event)

@@ -30,7 +30,7 @@ const ENTRIES = {
   './a2ui/toolkit': [33, 'React', 'AG-UI'],
   './a2ui/thread': [59, 'toolkit', 'server'],
   './a2ui/agent': [34, 'React'],
-  './server': [29, 'React', 'Node'],
+  './server': [31, 'React', 'Node'],
   './server/redis': [3, 'React'],
   './model': [28, 'React', 'Node', 'A2UI'],
   './protobuf': [2, 'React'],

@@ -188,7 +188,7 @@ describe('httpTransport', () => {
 
   it('keeps a malformed header out of its error', async () => {
     const { error } = await afterBytes([], {}, { headers: { authorization: 'secret\nvalue' } })
-    expect(error.message).toContain('line break')
+    expect(error.message).toContain('HTTP does not allow')
     expect(error.message + error.cause.message).not.toContain('secret')
   })
 

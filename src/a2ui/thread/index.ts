@@ -1,6 +1,4 @@
 export { surfaceStoreOf, withSurfaces, type SurfaceThread, type ThreadSurfaceOptions } from './bridge.js'
-export { catalogContext } from './catalog-context.js'
-export { holdsSurface, isSurfaceTool } from './detect.js'
 export type { SurfaceEntry } from './entries.js'
 export { MessageSurfaces, type MessageSurfacesProps } from './message-surfaces.js'
 export { useThreadSurfaces } from './use-thread-surfaces.js'

@@ -1,7 +1,7 @@
 export { readEnvelope } from '../wire/envelope.js'
 export type { ComponentOf } from './builder-types.js'
 export { createBuilder, type Builder } from './builder.js'
-export { A2uiError, formatIssues, type Part } from './error.js'
+export { A2uiError, type Part } from './error.js'
 export { agentCapabilities, negotiateCatalog, type NegotiationOptions } from './negotiate.js'
 export { nextSurfaceId, toEnvelope, type SurfaceContent, type WriteVersion } from './operations.js'
 export { hasA2ui, parsePayload, parseReply } from './parse.js'
