@@ -1,11 +1,5 @@
-import {
-  eventLine,
-  isTerminal,
-  runLine,
-  storedError,
-  toLine,
-  type Ending,
-} from '../testing/recording-format.js'
+import { isTerminal } from '../protocol/types.js'
+import { eventLine, runLine, storedError, toLine, type Ending } from '../testing/recording-format.js'
 import type { Outcome } from '../thread/types.js'
 import type { Entry, LoggedRun } from './log.js'
 

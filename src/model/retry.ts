@@ -1,3 +1,4 @@
+import { pause } from '../protocol/timers.js'
 import type { RetryOptions } from './settings.js'
 
 /** How long a response asks its caller to wait, if it says. */
@@ -25,17 +26,8 @@ export function retryDelay(
   return Math.min(delayMs * 2 ** (attempt - 1), maxDelayMs) * (1 - Math.random() / 4)
 }
 
-export function sleep(ms: number, signal: AbortSignal | undefined): Promise<void> {
-  return new Promise((resolve, reject) => {
-    signal?.throwIfAborted()
-    const abort = () => {
-      clearTimeout(timer)
-      reject(signal?.reason)
-    }
-    const timer = setTimeout(() => {
-      signal?.removeEventListener('abort', abort)
-      resolve()
-    }, ms)
-    signal?.addEventListener('abort', abort, { once: true })
-  })
+export async function sleep(ms: number, signal: AbortSignal | undefined): Promise<void> {
+  signal?.throwIfAborted()
+  await pause(ms, signal)
+  signal?.throwIfAborted()
 }

@@ -34,6 +34,9 @@ export type Sink = (event: AgentEvent) => void
 
 export const PROTOCOL_VERSION = '1.0'
 
+/** Whether an event of this type ends a run. */
+export const isTerminal = (type: unknown): boolean => type === 'RUN_FINISHED' || type === 'RUN_ERROR'
+
 /** The subagent that an event is attributed to. */
 export const ownerOf = (event: AgentEvent): string | undefined =>
   (event as { subagentRunId?: string }).subagentRunId

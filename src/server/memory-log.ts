@@ -1,3 +1,4 @@
+import { LONGEST_TIMER_MS } from '../protocol/timers.js'
 import { Bell } from './bell.js'
 import { GRACE_MS, TTL_MS, type RunLog, type RunLogOptions } from './run-log.js'
 
@@ -18,7 +19,6 @@ interface Entry {
 }
 
 const BATCH_BYTES = 64 * 2 ** 10
-const LONGEST_TIMER_MS = 2 ** 31 - 1
 
 function setTimer(entry: Entry, action: () => void, delayMs: number) {
   clearTimeout(entry.timer)

@@ -1,6 +1,6 @@
 import { aggregateTokenUsage } from '@ag-ui/core'
 import { quote } from '../protocol/diagnostics.js'
-import type { AgentEvent, Interrupt, Sink, TokenUsage } from '../protocol/types.js'
+import { isTerminal, type AgentEvent, type Interrupt, type Sink, type TokenUsage } from '../protocol/types.js'
 import type { AgentError } from '../protocol/error.js'
 import { createId } from '../protocol/id.js'
 import { SharedDocument } from './document.js'
@@ -17,8 +17,6 @@ export interface Wire {
   room(): Promise<void>
   close(): void
 }
-
-const isTerminal = ({ type }: AgentEvent): boolean => type === 'RUN_FINISHED' || type === 'RUN_ERROR'
 
 /** What an agent and its subagents share: the way out, the state, and what the terminal event will say. */
 export class Run<State = unknown, User = unknown> {
@@ -120,7 +118,7 @@ export class Run<State = unknown, User = unknown> {
         if (!this.settingState) this.state.follow(event.delta)
         break
       default:
-        this.ended = isTerminal(event)
+        this.ended = isTerminal(event.type)
     }
   }
 }

@@ -1,8 +1,8 @@
 import { AgentError, toAgentError } from '../protocol/error.js'
+import { LONGEST_TIMER_MS } from '../protocol/timers.js'
 import type { Decoder } from './decoder.js'
 
 const EXCERPT_CHARS = 4096
-const LONGEST_TIMER_MS = 2 ** 31 - 1
 
 /** One HTTP request and its streamed response, ended by `signal` or by silence. Always `close` it. */
 export class Exchange {

@@ -3,14 +3,15 @@ import type { Diagnostic } from '../protocol/diagnostics.js'
 import { messageOf, type AgentError } from '../protocol/error.js'
 import { createId } from '../protocol/id.js'
 import { abortReason } from '../protocol/transport.js'
-import { PROTOCOL_VERSION, type RunAgentInput } from '../protocol/types.js'
+import { PROTOCOL_VERSION, isTerminal, type RunAgentInput } from '../protocol/types.js'
 import { httpTransport, type HttpOptions } from '../transport/http.js'
 import { toHeaders } from '../transport/request.js'
 import { SSE, mediaTypeOf } from '../transport/response.js'
+import { LONGEST_TIMER_MS } from '../protocol/timers.js'
 import { checkRuns, type CheckReport, type Finding } from './check-runs.js'
 import { finding } from './findings.js'
 import { watchRun } from './recorder.js'
-import { isTerminal, isToken, type RecordedError, type RecordedLine } from './recording-format.js'
+import { isToken, type RecordedError, type RecordedLine } from './recording-format.js'
 import { redactor } from './redact.js'
 
 export interface CheckOptions {
@@ -27,7 +28,6 @@ export interface CheckOptions {
 const MESSAGE = 'Say hello in three short sentences.'
 /** How long a response may stay open after its last event. */
 const CLOSE_WAIT_MS = 5000
-const LONGEST_TIMER_MS = 2 ** 31 - 1
 /** Fewer tokens, or a shorter wait for them, is what an agent with a ready answer looks like. */
 const BURST = { tokens: 3, afterMs: 250, shareOfWait: 0.1 }
 

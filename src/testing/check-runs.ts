@@ -1,14 +1,14 @@
 import { member } from '../json/value.js'
 import type { Diagnostic } from '../protocol/diagnostics.js'
 import { toAgentError } from '../protocol/error.js'
-import type { Message } from '../protocol/types.js'
+import { isTerminal, type Message } from '../protocol/types.js'
 import { Conversation } from '../thread/conversation.js'
 import { acceptMessages } from '../thread/request.js'
 import { ResponseReader } from '../thread/response-reader.js'
 import type { Outcome } from '../thread/types.js'
 import { finding } from './findings.js'
 import { readCapture } from './read-capture.js'
-import { isTerminal, isToken, type RecordedRun } from './recording-format.js'
+import { isToken, type RecordedRun } from './recording-format.js'
 
 export interface Finding extends Omit<Diagnostic, 'runId'> {
   /** Which of the report's `runs` it is about, counted from 1. */

@@ -35,8 +35,6 @@ export function isToken(event: unknown): boolean {
   return typeof delta === 'string' && delta !== ''
 }
 
-export const isTerminal = (type: unknown): boolean => type === 'RUN_FINISHED' || type === 'RUN_ERROR'
-
 /** Never throws, since watching a run must not break it. An in-process transport can yield any value. */
 export function toJson(value: unknown): string {
   try {

@@ -2,6 +2,7 @@ import { isObject, member } from '../json/value.js'
 import { AgentError } from '../protocol/error.js'
 import type { Transport } from '../protocol/transport.js'
 import type { RunAgentInput } from '../protocol/types.js'
+import { pause } from '../protocol/timers.js'
 import { readCapture } from './read-capture.js'
 
 export interface ReplayOptions {
@@ -15,17 +16,6 @@ export interface ReplayTransport extends Transport {
   /** The recorded input of each run. An SSE capture has none. */
   readonly inputs: readonly (RunAgentInput | undefined)[]
 }
-
-const sleep = (ms: number, signal: AbortSignal) =>
-  new Promise<void>((resolve) => {
-    const wake = () => {
-      clearTimeout(timer)
-      signal.removeEventListener('abort', wake)
-      resolve()
-    }
-    const timer = setTimeout(wake, ms)
-    signal.addEventListener('abort', wake)
-  })
 
 /** A thread gives its own messages new ids each time. Where an event restates one, it must use this thread's id. */
 function adoptIds(recorded: RunAgentInput | undefined, live: RunAgentInput): (event: unknown) => unknown {
@@ -71,7 +61,7 @@ export function replayTransport(capture: string, { paced, onStop }: ReplayOption
         yield due
         due = []
       }
-      if (early() > 0 && !signal.aborted) await sleep(early(), signal)
+      if (early() > 0 && !signal.aborted) await pause(early(), signal)
       signal.throwIfAborted()
 
       if ('event' in line) due.push(adopt(line.event))

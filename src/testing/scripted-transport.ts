@@ -1,4 +1,4 @@
-import type { RunAgentInput } from '../protocol/types.js'
+import { isTerminal, type RunAgentInput } from '../protocol/types.js'
 import type { Transport } from '../protocol/transport.js'
 import { say } from './actions.js'
 import type { Beat, Script, Stage } from './script.js'
@@ -43,7 +43,7 @@ async function* playRun(script: Script, stage: Stage): AsyncIterable<Beat> {
     if (!started && beat.type !== 'RUN_STARTED') yield { type: 'RUN_STARTED', threadId, runId }
     started = true
     yield beat
-    if (beat.type === 'RUN_FINISHED' || beat.type === 'RUN_ERROR') return
+    if (isTerminal(beat.type)) return
   }
 }
 

@@ -1,6 +1,7 @@
 import { member } from '../json/value.js'
 import { AgentError, messageOf } from '../protocol/error.js'
 import { isStop, type Transport } from '../protocol/transport.js'
+import { isTerminal } from '../protocol/types.js'
 import { Exchange } from '../sse/exchange.js'
 import { RUN_TOKEN, backOff, mayPass } from './rejoin.js'
 import { request, type RequestOptions } from './request.js'
@@ -85,8 +86,7 @@ export function httpTransport(options: HttpOptions): Transport {
         )) {
           count += events.length
           tries = 0
-          const type = member(events.at(-1), 'type')
-          ended = type === 'RUN_FINISHED' || type === 'RUN_ERROR'
+          ended = isTerminal(member(events.at(-1), 'type'))
           yield events
         }
       } catch (error) {
