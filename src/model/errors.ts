@@ -1,12 +1,16 @@
-import { isObject, member, parseJson } from '../json/value.js'
+import { isObject, member, parseJson, type JsonObject } from '../json/value.js'
 import { AgentError } from '../protocol/error.js'
 import { PrivateError } from '../server/private-error.js'
 import { asObject, asText } from './dialect.js'
 
-const RETRIED_STATUSES = [408, 429, 500, 502, 503, 504, 529]
-
 const STATUS_OF_TYPE = {
   invalid_request_error: 400,
+  authentication_error: 401,
+  billing_error: 402,
+  permission_error: 403,
+  not_found_error: 404,
+  conflict_error: 409,
+  insufficient_quota: 429,
   rate_limit_error: 429,
   rate_limit_exceeded: 429,
   api_error: 500,
@@ -19,8 +23,19 @@ const STATUS_OF_TYPE = {
 function findError(payload: unknown) {
   const outer = asObject(Array.isArray(payload) ? payload[0] : payload)
   const error = isObject(outer.error) ? outer.error : outer
-  return { error, reason: asText(error.message) || asText(error.error) || asText(error.detail) }
+  const reason = asText(error.message) || asText(error.error) || asText(error.detail)
+  // OpenRouter's own message is only "Provider returned error".
+  const upstream = asText(asObject(error.metadata).raw)
+  return { error, reason: upstream ? `${reason}: ${reasonIn(upstream)}` : reason }
 }
+
+const reasonIn = (body: string): string => findError(parseJson(body)).reason || body
+
+/** The official clients' rule, less what cannot pass: 501, 505 and an account with no credit. */
+const mayPass = (status: number, error: JsonObject) =>
+  status >= 500
+    ? status !== 501 && status !== 505
+    : [408, 409, 429].includes(status) && error.code !== 'insufficient_quota'
 
 function hintFor({ status, type }: Response): string {
   if (type === 'opaqueredirect' || (status >= 300 && status < 400))
@@ -35,9 +50,9 @@ export function statusError(response: Response, text: string): AgentError {
   // Written again, so that a key is in the form that `redact` looks for, however the server escaped it.
   const body = payload === undefined ? text.trim() : JSON.stringify(payload)
   const advice = status >= 400 ? headers.get('x-should-retry') : null
-  const retryable = advice
-    ? advice === 'true'
-    : RETRIED_STATUSES.includes(status) && error.code !== 'insufficient_quota'
+  // OpenRouter's 402 passes only if it names a wait, as it does while other requests hold the budget.
+  const passes = status === 402 ? headers.has('retry-after') : mayPass(status, error)
+  const retryable = advice === 'true' || (advice !== 'false' && passes)
   const requestId = headers.get('x-request-id') ?? headers.get('request-id')
   const what = `${status || 'with a redirect'}${requestId ? ` (request ${requestId})` : ''}`
   const message = `The model answered ${what}: ${reason || body || '(empty body)'}${hintFor(response)}`
@@ -51,7 +66,7 @@ export function streamError(chunk: unknown): AgentError {
   const named = member(STATUS_OF_TYPE, asText(error.code)) ?? member(STATUS_OF_TYPE, asText(error.type))
   const status = code >= 400 && code < 600 ? code : (named as number | undefined)
   const body = typeof chunk === 'string' ? chunk : JSON.stringify(chunk)
-  const retryable = RETRIED_STATUSES.includes(status ?? 0)
+  const retryable = mayPass(status ?? 0, error)
   return new AgentError('http', `The model failed: ${reason || body}`, { status, body, retryable })
 }
 
@@ -60,7 +75,7 @@ export function emptyError(status: number, head: string): AgentError {
   const body = head.trim()
   const message = /^(data:|event:|:|$)/.test(body)
     ? 'The model sent an empty reply. The conversation may be longer than its context window.'
-    : `The model answered ${status} with no event stream: ${findError(parseJson(body)).reason || body}`
+    : `The model answered ${status} with no event stream: ${reasonIn(body)}`
   return new AgentError('http', message, { status, body, retryable: false })
 }
 

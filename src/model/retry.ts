@@ -1,14 +1,14 @@
 import { pause } from '../protocol/timers.js'
 import type { RetryOptions } from './settings.js'
 
-/** How long a response asks its caller to wait, if it says. */
+/** How long a response asks its caller to wait, if it says. No wait at all is read as not saying. */
 function askedDelay(headers: Headers | undefined): number | undefined {
   const after = headers?.get('retry-after') ?? ''
   const readings = [
     Number.parseFloat(headers?.get('retry-after-ms') ?? ''),
-    /^\d+(\.\d+)?$/.test(after) ? Number(after) * 1000 : Math.max(0, Date.parse(after) - Date.now()),
+    /^\d+(\.\d+)?$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now(),
   ]
-  return readings.find((ms) => ms >= 0)
+  return readings.find((ms) => ms > 0)
 }
 
 /** The wait after failed attempt number `attempt`, counted from 1, or `undefined` to give up. */

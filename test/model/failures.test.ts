@@ -93,7 +93,9 @@ describe('a failure', () => {
 
 describe('retry', () => {
   it.each([
-    ...[408, 429, 500, 502, 503, 504, 529].map((code) => [code, status(code)]),
+    ...[408, 409, 429, 500, 502, 503, 504, 520, 524, 529].map((code) => [code, status(code)]),
+    ['a 402 that names a wait', status(402, '', { 'retry-after': '0.001' })],
+    ['advice that is neither yes nor no', status(503, '', { 'x-should-retry': 'maybe' })],
     ['a reset', (response) => response.destroy()],
     ['a drop before output', dropsAfter(sse(delta({ role: 'assistant', content: '' })))],
     ['an error chunk before output', sse({ error: { type: 'server_error', message: 'x' } })],
@@ -117,7 +119,9 @@ describe('retry', () => {
 
   it.each([
     ['401', status(401), {}],
+    ['402', status(402), {}],
     ['501', status(501), {}],
+    ['an empty account, told in the stream', sse({ error: { code: 'insufficient_quota' } }), {}],
     ['an empty account', status(429, { error: { code: 'insufficient_quota' } }), {}],
     ['advice not to', status(500, '', { 'x-should-retry': 'false' }), {}],
     ['a wait past the cap', status(429, '', { 'retry-after': '3600' }), {}],
@@ -162,6 +166,17 @@ describe('on a fake clock', () => {
     await settle(model)
     expect(times[1]).toBe(ms)
   })
+
+  it.each(['0', new Date(-9000).toUTCString()])(
+    'keeps its own wait when told to retry after %s',
+    async (after) => {
+      const { model, times } = clocked(
+        () => new Response('', { status: 429, headers: { 'retry-after': after } }),
+      )
+      await settle(model)
+      expect(times[1]).toBeGreaterThanOrEqual(749)
+    },
+  )
 
   it('stops waiting when aborted', async () => {
     const { model, times } = clocked(

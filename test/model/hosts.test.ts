@@ -11,6 +11,7 @@ import {
   result,
   says,
   sse,
+  status,
   textBlock,
   turnOf,
   user,
@@ -133,4 +134,50 @@ it('Kimi: gets max_tokens and no temperature, and may leave out the space after 
   const body = await bodyOf('Hi', ANTHROPIC)
   expect([body.max_tokens, 'temperature' in body]).toEqual([2000, false])
   expect((await turnOf(message([textBlock('Hi')]).replaceAll(': ', ':'), ANTHROPIC)).text).toBe('Hi')
+})
+
+it("OpenRouter: the provider's own reason is in the error's metadata", async () => {
+  const raw = JSON.stringify({ error: { message: 'Image too large' } })
+  const error = { code: 400, message: 'Provider returned error', metadata: { raw } }
+  for (const reply of [status(400, { error }), sse({ error })])
+    await expect(turnOf(reply)).rejects.toThrow(/Provider returned error: Image too large$/)
+})
+
+it.each([
+  [{ prompt_tokens: 20, completion_tokens: 151, total_tokens: 553 }, 533],
+  [{ prompt_tokens: 20, total_tokens: 80 }, 60],
+  [{ prompt_tokens: 20, completion_tokens: 5, total_tokens: 0 }, 5],
+])('Gemini: reasoning that only the total counts is output, in %j', async (usage, outputTokens) => {
+  const turn = await turnOf(sse({ ...delta({ content: 'Hi' }, 'stop'), usage }))
+  expect(turn.usage).toMatchObject({ inputTokens: 20, outputTokens, totalTokens: 20 + outputTokens })
+})
+
+it.each([
+  ['eos', 'tool_calls'],
+  ['eos_token', 'tool_calls'],
+  ['stop_sequence', 'tool_calls'],
+  ['model_length', 'length'],
+  ['abort', 'other'],
+])('a call that ends with the finish reason %s reads as %s', async (rawReason, reason) => {
+  expect(await turnOf(sse(call, finish(rawReason)))).toMatchObject({ reason, rawReason })
+})
+
+it('Anthropic: a signature is replaced by a later one, as in the official client', async () => {
+  const block = [
+    { type: 'thinking', thinking: 'Hm', signature: 'sig' },
+    { type: 'signature_delta', signature: 'sig' },
+  ]
+  const { model, requests } = await endpoint(message([block, textBlock('Hi')]), ANTHROPIC)
+  const turn = await collect(query(model, 'Hi'))
+  await collect(query(model, [user('Hi'), ...turn.messages, user('More')]))
+  expect(requests[1].body.messages[1].content[0].signature).toBe('sig')
+})
+
+it.each([
+  ['authentication_error', 401],
+  ['billing_error', 402],
+  ['not_found_error', 404],
+])('Anthropic: %s inside a stream has status %i', async (type, code) => {
+  const reply = sse({ type: 'error', error: { type, message: 'No' } })
+  await expect(turnOf(reply, ANTHROPIC)).rejects.toMatchObject({ status: code, retryable: false })
 })

@@ -42,7 +42,8 @@ export function createAnthropicReader(reply: Reply): StreamReader {
   function readDelta(block: Block | undefined, delta: JsonObject) {
     reply.text(asText(delta.text))
     reply.reasoning(asText(delta.thinking))
-    if (block) block.signature += asText(delta.signature)
+    // Unlike the other deltas, a signature comes whole.
+    if (block) block.signature = asText(delta.signature) || block.signature
     if (block?.call) reply.addArguments(block.call, asText(delta.partial_json))
   }
 

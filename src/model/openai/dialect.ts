@@ -89,7 +89,13 @@ export const openai: Dialect = {
   createReader: createOpenAiReader,
   finishReasons: {
     stop: 'stop',
+    // Together's and Text Generation Inference's words for it.
+    eos: 'stop',
+    eos_token: 'stop',
+    stop_sequence: 'stop',
     length: 'length',
+    // Mistral's, for a full context window.
+    model_length: 'length',
     tool_calls: 'tool_calls',
     content_filter: 'content_filter',
   },

@@ -8,9 +8,13 @@ import { createThinkSplitter } from './think-tags.js'
 
 function readUsage(usage: JsonObject): TokenUsage {
   const input = asObject(usage.prompt_tokens_details)
+  const inputTokens = asCount(usage.prompt_tokens)
+  const completed = asCount(usage.completion_tokens)
+  // Gemini leaves reasoning out of `completion_tokens`, but bills it as output and counts it in the total.
+  const rest = asCount((asCount(usage.total_tokens) ?? NaN) - (inputTokens ?? NaN))
   return {
-    inputTokens: asCount(usage.prompt_tokens),
-    outputTokens: asCount(usage.completion_tokens),
+    inputTokens,
+    outputTokens: rest === undefined ? completed : Math.max(rest, completed ?? 0),
     cachedInputTokens: asCount(input.cached_tokens),
     cacheWriteInputTokens: asCount(input.cache_write_tokens),
     reasoningTokens: asCount(asObject(usage.completion_tokens_details).reasoning_tokens),
