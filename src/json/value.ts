@@ -20,9 +20,10 @@ export function setMember(target: JsonObject, key: string | number, value: unkno
   else Object.defineProperty(target, key, { value, writable: true, enumerable: true, configurable: true })
 }
 
-/** Not a `Date`, a `Map` or the like, whose content is not in its keys. */
-const isPlain = (value: object) =>
-  Array.isArray(value) || Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value) === null
+/** A container, but not a `Date`, a `Map` or the like, whose content is not in its keys. */
+export const isPlain = (value: unknown): value is JsonObject =>
+  isContainer(value) &&
+  (Array.isArray(value) || Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value) === null)
 
 /** By index, since `Object.keys` would make a string for each item. */
 function reuseItems(previous: unknown[], next: unknown[]): unknown {
@@ -45,8 +46,8 @@ function reuseItems(previous: unknown[], next: unknown[]): unknown {
  * What did not change then keeps its identity. Neither value is mutated.
  */
 export function reuse<Value>(previous: unknown, next: Value): Value {
-  if (previous === next || !isContainer(previous) || !isContainer(next)) return next
-  if (Array.isArray(previous) !== Array.isArray(next) || !isPlain(previous) || !isPlain(next)) return next
+  if (previous === next || !isPlain(previous) || !isPlain(next)) return next
+  if (Array.isArray(previous) !== Array.isArray(next)) return next
   if (Array.isArray(previous)) return reuseItems(previous, next as unknown as unknown[]) as Value
   const keys = Object.keys(next)
   let same = keys.length === Object.keys(previous).length

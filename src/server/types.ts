@@ -1,4 +1,4 @@
-import type { Draft } from 'immer'
+import type { Draft } from '../json/draft.js'
 import type { Schema } from '../json/schema.js'
 import type { JsonObject } from '../json/value.js'
 import type { Diagnostic } from '../protocol/diagnostics.js'
@@ -18,7 +18,7 @@ export type Agent<State = JsonObject, User = unknown> = (run: RunContext<State, 
 /** Text, whole or in pieces. */
 export type TextSource = string | Iterable<string> | AsyncIterable<string>
 
-/** A new value, or an immer recipe that makes one. */
+/** A new value, or a recipe that edits a draft of the present one. */
 export type Update<Value> = Value | ((draft: Draft<Value>) => Value | void)
 
 /** A request's input, with the lists that it left out made empty. */

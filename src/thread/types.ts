@@ -1,5 +1,5 @@
 import type { StandardSchemaV1 } from '@standard-schema/spec'
-import type { Draft } from 'immer'
+import type { Draft } from '../json/draft.js'
 import type { JsonSchema } from '../json/schema.js'
 import type { JsonObject } from '../json/value.js'
 import type { Diagnostic } from '../protocol/diagnostics.js'
@@ -192,7 +192,7 @@ export interface ThreadOptions<State = JsonObject, Result = unknown> {
   onError?: (error: AgentError) => void
 }
 
-/** A new state, or an immer recipe that edits the present one. */
+/** A new state, or a recipe that edits a draft of the present one. */
 export type StateUpdate<State> = State | ((draft: Draft<State>) => State | void | number | string | boolean)
 
 /** What crosses the transport, as it was sent or received, for tools that inspect a thread. */
