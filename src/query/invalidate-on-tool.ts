@@ -5,7 +5,7 @@ import { useLatest } from '../dom/use-latest.js'
 import { member } from '../json/value.js'
 import { CacheContext } from '../react/cache-context.js'
 import { ThreadContext } from '../react/context.js'
-import { isRunning } from '../thread/cache.js'
+import { isBusy } from '../thread/status.js'
 import type { Thread, ThreadSnapshot, ToolCall } from '../thread/types.js'
 
 /** By a tool's name, the key of the queries that it outdates, or a function that gives any number of keys for a call. */
@@ -21,7 +21,7 @@ function justEnded(now: Snapshot, before: Snapshot): ToolCall[] {
   if (now.toolCalls === before.toolCalls || before.status === 'loading') return []
   return [...now.toolCalls.values()].filter((call) => {
     const earlier = before.toolCalls.get(call.id)
-    return hasEnded(call) && !hasEnded(earlier) && (earlier !== undefined || isRunning(before))
+    return hasEnded(call) && !hasEnded(earlier) && (earlier !== undefined || isBusy(before.status))
   })
 }
 

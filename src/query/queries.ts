@@ -9,7 +9,7 @@ import {
 import { useContext, useEffect, useMemo } from 'react'
 import type { AgentCapabilities } from '../protocol/types.js'
 import { CacheContext } from '../react/cache-context.js'
-import { isRunning } from '../thread/cache.js'
+import { isBusy } from '../thread/status.js'
 import type { SavedThread, ThreadSummary } from '../thread/saved.js'
 import { applyEdit } from './edits.js'
 import type { EditVariables } from './mutations.js'
@@ -52,7 +52,7 @@ function useFreshness({ storage, scope }: ThreadSource, threadId?: string) {
     if (unwatch) return unwatch
     // A backend that cannot say so has most likely changed when a run's reply begins and when it ends.
     return cache?.subscribe((now, before) => {
-      const turned = isRunning(before) && now.status !== before.status && now.status !== 'submitted'
+      const turned = isBusy(before.status) && now.status !== before.status && now.status !== 'submitted'
       if (turned && (threadId ?? now.threadId) === now.threadId) refresh()
     })
   }, [client, cache, storage, scope, threadId])

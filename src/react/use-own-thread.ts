@@ -39,17 +39,18 @@ function bind<State, Result>(
   }
   const create = () => createThread(threadOptions() as ThreadOptions<State, Result>)
   const thread = first.thread ?? cache?.get(first.threadId, first.scope, create) ?? create()
+  let takeBack: (() => void) | undefined
   return {
     thread,
     mounts: 0,
     update(options) {
       for (const key of Object.keys(latest)) latest[key as keyof typeof latest] = undefined
       Object.assign(latest, options)
-      const given = Object.entries(threadOptions())
-      // A thread that was passed in keeps its own options where the component gives none.
-      thread.setOptions(
-        Object.fromEntries(first.thread ? given.filter(([, value]) => value !== undefined) : given),
-      )
+      if (!first.thread) return void thread.setOptions(threadOptions())
+      // A thread that was passed in has its own options where the component gives none, or none any more.
+      takeBack?.()
+      const given = Object.entries(threadOptions()).filter(([, value]) => value !== undefined)
+      takeBack = thread.setOptions(Object.fromEntries(given))
     },
   }
 }

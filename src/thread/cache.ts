@@ -17,15 +17,12 @@ interface Entry {
   readonly scope: string | undefined
   readonly thread: Thread<unknown>
   users: number
-  /** Set while the thread is shown or running. An idle one is watched only while it waits for the person,  */
+  /** Set while the thread is shown or running. An idle one is watched only while it waits for the person. */
   unsubscribe?: (() => void) | undefined
   timer?: ReturnType<typeof setTimeout> | undefined
 }
 
-export const isRunning = ({ status }: Snapshot): boolean => isBusy(status)
-
-const hasWork = (snapshot: Snapshot) =>
-  isRunning(snapshot) || (snapshot.status === 'loading' && snapshot.queue.length > 0)
+const hasWork = ({ status, queue }: Snapshot) => isBusy(status) || (status === 'loading' && queue.length > 0)
 
 const keyOf = (threadId: string, scope: string | undefined) => JSON.stringify([scope, threadId])
 

@@ -38,6 +38,14 @@ export class Conversation {
     return position
   }
 
+  /** The last turn's user message, if the message `id` is held before it. */
+  promptAfter(id: string): Message | undefined {
+    const position = this.messages.positionOf(id)
+    if (position === undefined) return undefined
+    const start = this.turnStart()
+    return position < start ? this.messages.current[start - 1] : undefined
+  }
+
   /** Adds a result directly after its call's message and the results there, or last if the call is unknown. */
   addResult(result: ToolMessage, note?: MessageNote): void {
     const { messages, calls } = this

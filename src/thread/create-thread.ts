@@ -75,6 +75,10 @@ export function createThread<State = JsonObject, Result = unknown>(
       driver.review()
       publish(true)
     })
+  const setOptions = (next: Partial<Parts['options']>) => {
+    parts.options = { ...parts.options, ...next }
+    if (next.tools) reviewTools()
+  }
 
   const thread: Thread<unknown> = {
     ...commands,
@@ -95,8 +99,13 @@ export function createThread<State = JsonObject, Result = unknown>(
       }
     },
     setOptions(next) {
-      parts.options = { ...parts.options, ...next }
-      if (next.tools) reviewTools()
+      const before = parts.options
+      setOptions(next)
+      return () => {
+        const keys = Object.keys(next) as (keyof typeof next)[]
+        const standing = keys.filter((key) => parts.options[key] === next[key])
+        setOptions(Object.fromEntries(standing.map((key) => [key, before[key]])))
+      }
     },
     addTool(tool) {
       reviewTools()

@@ -105,7 +105,7 @@ export class CallFold {
   }
 
   private isOfEarlierTurn({ messageId }: Call): boolean {
-    return this.conversation.messages.positionOf(messageId)! < this.conversation.turnStart()
+    return this.conversation.promptAfter(messageId) !== undefined
   }
 
   /** An open call, put back if a snapshot deleted it. */
@@ -122,8 +122,9 @@ export class CallFold {
     const { messages, calls, state } = this.conversation
     const { parentMessageId, toolCallName, subagentRunId } = event
     const id = this.idFor(event.toolCallId)
-    const parent = parentMessageId ? this.messages.idFor(parentMessageId, 'assistant') : undefined
-    const usable = parent !== undefined && (parent === parentMessageId || messages.get(parent))
+    const named = parentMessageId && this.messages.replyId(parentMessageId, 'assistant')
+    const parent = named && this.messages.idFor(named, 'assistant')
+    const usable = parent && (parent === named || messages.get(parent))
     const messageId = this.messages.ensure({
       id: usable ? parent : id,
       role: 'assistant',

@@ -11,7 +11,7 @@ import {
   type UserMessage,
 } from '../protocol/types.js'
 import type { Conversation } from './conversation.js'
-import { reconcile } from './reconcile.js'
+import { reconcile, renameReply } from './reconcile.js'
 
 type StartEvent = EventOf<'TEXT_MESSAGE_START' | 'REASONING_MESSAGE_START'>
 
@@ -26,6 +26,8 @@ export function mergeMetadata(target: { metadata?: Metadata }, metadata: Metadat
 export class MessageFold {
   readonly text: OpenMessages = new Map()
   readonly reasoning: OpenMessages = new Map()
+  /** Each reply that this run has named, with its new id if it needed one. */
+  private readonly aliases = new Map<string, string | undefined>()
 
   constructor(
     private readonly conversation: Conversation,
@@ -37,6 +39,24 @@ export class MessageFold {
   idFor(id: string, role: Message['role']): string {
     const held = this.conversation.messages.get(id)
     return !held || held.role === role ? id : this.idFor(`${id}:${role}`, role)
+  }
+
+  /** The id that this run writes a reply under. Some backends give every reply the same one. */
+  replyId(id: string, role: Message['role']): string {
+    const { conversation, slips, aliases } = this
+    if (slips.strict || role === 'user') return id
+    const own = this.idFor(id, role)
+    if (!aliases.has(own)) {
+      const prompt = conversation.promptAfter(own)
+      aliases.set(own, prompt && renameReply(own, prompt.id, slips))
+    }
+    return aliases.get(own) ?? id
+  }
+
+  /** The message that this run means by `id`: its reasoning, if that shares the id with its text. */
+  named(id: string): Message | undefined {
+    const get = (key: string) => this.conversation.messages.get(this.aliases.get(key) ?? key)
+    return get(`${id}:reasoning`) ?? get(id)
   }
 
   /** Adds `message` unless it is held, and gives the id that it is held under. */
@@ -53,22 +73,12 @@ export class MessageFold {
     const { messages } = this.conversation
     const { messageId, role = 'assistant', name } = event as EventOf<'TEXT_MESSAGE_START'>
     const id = this.ensure({
-      id: messageId,
+      id: this.replyId(messageId, role),
       role,
       content: '',
       ...(name && { name }),
       ...ownedBy(event.subagentRunId),
     })
-    if (
-      role !== 'user' &&
-      messages.positionOf(id)! < messages.current.length - 1 &&
-      messages.positionOf(id)! < this.conversation.turnStart()
-    ) {
-      this.slips.warn(
-        'reused-id',
-        `${quote(id)} is a message of an earlier turn; appended to it, as the protocol says`,
-      )
-    }
     open.set(messageId, { id, start: event })
     messages.setStreaming(id, true)
     if (messages.noteOf(id)?.ending) messages.annotate(id, { ending: undefined })

@@ -136,7 +136,7 @@ export class RunFold {
   private setEncryptedValue({ subtype, entityId, encryptedValue }: EventOf<'REASONING_ENCRYPTED_VALUE'>) {
     const { messages, calls } = this.conversation
     const call = subtype === 'tool-call' && calls.get(this.calls.idFor(entityId))
-    const message = subtype === 'message' && (messages.get(`${entityId}:reasoning`) ?? messages.get(entityId))
+    const message = subtype === 'message' && this.messages.named(entityId)
     if (call) calls.edit(call).encryptedValue = encryptedValue
     else if (message && message.role !== 'activity')
       messages.edit<ReasoningMessage>(message.id).encryptedValue = encryptedValue

@@ -28,6 +28,29 @@ function exemption({ messages, metadata }: EventOf<'MESSAGES_SNAPSHOT'>): (messa
   }
 }
 
+/** The id of a reply to `promptId`, from a backend that gave an earlier turn's reply the same `id`. */
+export function renameReply(id: string, promptId: string, slips: Slips): string {
+  slips.repair('reused-id', `${quote(id)} is a message of an earlier turn`, 'read as a new one')
+  return `${id}:${promptId}`
+}
+
+/** Each of a snapshot's messages once. */
+function byId(messages: readonly Message[], slips: Slips): Map<string, Message> {
+  const listed = new Map<string, Message>()
+  const prompts = new Map<string, string>()
+  let prompt = ''
+  for (let message of messages) {
+    const { id, role } = message
+    if (role === 'user') prompt = id
+    if (!listed.has(id)) prompts.set(id, prompt)
+    else if (slips.strict || role !== 'assistant' || prompts.get(id) === prompt)
+      slips.warn('reused-id', `message ${quote(id)} is listed twice; kept once`)
+    else message = { ...message, id: renameReply(id, prompt, slips) }
+    if (!isFiller(message)) listed.set(message.id, message)
+  }
+  return listed
+}
+
 /** Applies a `MESSAGES_SNAPSHOT` to the `held` messages, of which `open` are still streaming. */
 export function reconcile(
   held: readonly Message[],
@@ -35,12 +58,7 @@ export function reconcile(
   open: ReadonlySet<string>,
   slips: Slips,
 ): Reconciled {
-  const listed = new Map<string, Message>()
-  for (const message of event.messages) {
-    if (listed.has(message.id))
-      slips.warn('reused-id', `message ${quote(message.id)} is listed twice; kept once`)
-    if (!isFiller(message)) listed.set(message.id, message)
-  }
+  const listed = byId(event.messages, slips)
   const slots = new Map(held.map(({ id }, slot) => [id, slot]))
   const isExempt = exemption(event)
   const missing = held.filter((message) => !listed.has(message.id) && !isExempt(message))

@@ -19,6 +19,8 @@ export class SharedState {
   /** A delta failed since the last snapshot. */
   stale = false
   edits: StateEdits | undefined
+  /** The person has had a hand in the state, at any time. */
+  touched = false
   private readonly agent: PatchedDocument
   private readonly conflicts = new Set<string>()
   private readonly previews = new Map<string, Preview>()
@@ -64,6 +66,7 @@ export class SharedState {
   edit(update: unknown): void {
     const { value } = this
     this.edits = { base: this.agentValue, mine: reuse(value, applyRecipe(value, update)) }
+    this.touched = true
   }
 
   /** Takes the edits into the state, once no delta can come that is based on the agent's own. */

@@ -1,9 +1,9 @@
-import { check } from '../json/schema.js'
 import { AgentError, toAgentError } from '../protocol/error.js'
 import { abortReason, type ConnectionState, type Notice } from '../protocol/transport.js'
 import type { RunAgentInput } from '../protocol/types.js'
 import type { Parts } from './parts.js'
 import type { ResponseReader } from './response-reader.js'
+import { checkSchemas } from './run-schemas.js'
 import type { SavedRun } from './saved.js'
 import type { Outcome } from './types.js'
 
@@ -21,6 +21,7 @@ export class Stream {
   connection: ConnectionState = 'connecting'
   received = false
   private rejoining = false
+  private sentState: unknown
   private readonly controller = new AbortController()
   private linger: ReturnType<typeof setTimeout> | undefined
 
@@ -60,6 +61,7 @@ export class Stream {
   private build(buildInput: () => RunAgentInput): RunAgentInput {
     try {
       const input = buildInput()
+      this.sentState = input.state
       this.host.inspect({ type: 'request', input })
       return input
     } catch (error) {
@@ -140,35 +142,13 @@ export class Stream {
       error: failure ?? new AgentError('truncated', 'The response ended before the run did.'),
     }
     if (outcome.type === 'success' || outcome.type === 'interrupt') {
-      const error = await this.checkSchemas(outcome).catch((cause: unknown) =>
-        toAgentError(cause, 'protocol', 'A schema threw'),
+      const error = await checkSchemas(this.host, this.reader.fold, outcome, this.sentState).catch(
+        (cause: unknown) => toAgentError(cause, 'protocol', 'A schema threw'),
       )
       if (signal.aborted) return
       if (error) outcome = { type: 'error', error }
     }
     this.abort('release')
     this.listener.onEnd(outcome)
-  }
-
-  private async checkSchemas(outcome: Outcome): Promise<AgentError | undefined> {
-    const { stateSchema, resultSchema } = this.host.options
-    const { state, calls } = this.host.conversation
-    const { record, calls: streamed } = this.reader.fold
-    const mismatch = (what: string, problem: string) =>
-      new AgentError('protocol', `The ${what} does not match ${what}Schema. ${problem}`)
-    // The agent's own state, since the person's edits are no fault of the run's.
-    const problem = stateSchema && (await check(stateSchema, state.agentValue)).problem
-    const error = problem ? mismatch('state', problem) : undefined
-    if (outcome.type === 'success' && error) return error
-    // At a pause the state may be half made, and failing would lose the question.
-    if (error) this.host.report({ code: 'state-mismatch', message: error.message })
-    if (!resultSchema || outcome.type !== 'success') return undefined
-    // A run that hands over to tools is not the one that gives the result.
-    const { result } = record.seal()
-    if (result === undefined && calls.unanswered().some(({ id }) => streamed.started.has(id)))
-      return undefined
-    const checked = await check(resultSchema, result)
-    record.update({ result: checked.problem === undefined ? checked.value : undefined })
-    return checked.problem === undefined ? undefined : mismatch('result', checked.problem)
   }
 }

@@ -148,6 +148,23 @@ describe('R2 fresh options', () => {
     expect(transport.requests[0].forwardedProps).toEqual({ own: true })
   })
 
+  it('gives a thread that was passed in its own options back when a prop is dropped', async () => {
+    const transport = replies()
+    const thread = createThread({ transport, forwardedProps: { own: true } })
+    const tools = [{ name: 'erase', description: '', execute() {} }]
+    const { result, rerender } = renderHook((props) => useAgentRun({ thread, ...props }), {
+      initialProps: { tools, forwardedProps: { n: 1 } },
+    })
+    rerender({ tools, forwardedProps: { n: 2 } })
+    await act(() => result.current.start())
+    rerender({})
+    await act(() => result.current.start())
+    expect(transport.requests.map((input) => [input.tools.length, input.forwardedProps])).toEqual([
+      [1, { n: 2 }],
+      [0, { own: true }],
+    ])
+  })
+
   it('uses the latest url, headers and props, and keeps the chat', async () => {
     const fetch = vi.fn(async () => sseResponse(toSse(run())))
     const { result, rerender } = renderHook((props) => useAgentRun({ fetch, ...props }), {

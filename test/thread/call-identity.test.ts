@@ -1,6 +1,18 @@
 import { defineTool } from 'runwire'
 import { describe, expect, it } from 'vitest'
-import { call, codes, expectSendable, interrupted, result, run, setUp, started } from './support.ts'
+import {
+  call,
+  codes,
+  contents,
+  expectSendable,
+  interrupted,
+  reasoning,
+  result,
+  run,
+  setUp,
+  started,
+  text,
+} from './support.ts'
 
 /** A thread with the tools `read` and `erase`. `ran` lists each execution. */
 function withTools(responses, options) {
@@ -129,4 +141,76 @@ it('a tool does not run once the app has answered its call', async () => {
   const rig = withTools([run(call('c', 'erase'))], { onFinish })
   await rig.thread.run()
   expect([rig.ran, rig.requests[1].messages.at(-1).error, codes(rig.now())]).toEqual([[], 'Blocked', []])
+})
+
+describe('a backend that gives every reply one message id', () => {
+  async function converse(responses, options) {
+    const rig = withTools(responses, options)
+    for (const question of ['One', 'Two', 'Three']) await rig.thread.sendMessage(question)
+    return rig
+  }
+  const answers = ['1', '2', '3']
+
+  it('has each answer below its question, and is reported', async () => {
+    const { now, requests } = await converse(answers.map((answer) => run(text('m', answer, '.'))))
+    expect(contents(now())).toEqual(['One', '1.', 'Two', '2.', 'Three', '3.'])
+    expect(codes(now())).toEqual(['reused-id', 'reused-id'])
+    expectSendable(requests[2])
+  })
+
+  it('keeps reasoning, its encrypted value and calls with their turn', async () => {
+    const sealed = (encryptedValue) => ({
+      type: 'REASONING_ENCRYPTED_VALUE',
+      subtype: 'message',
+      entityId: 'm',
+      encryptedValue,
+    })
+    const { now } = await converse(
+      answers.map((n) =>
+        run(
+          call(`c${n}`, 'search', '{}', 'm'),
+          reasoning('m', `why ${n}`),
+          sealed(n),
+          text('m', n),
+          result(`c${n}`, 'found'),
+        ),
+      ),
+    )
+    expect(
+      now().messages.map(({ content, toolCalls, encryptedValue }) =>
+        [content, toolCalls?.map(({ id }) => id), encryptedValue].join(''),
+      ),
+    ).toEqual([
+      'One',
+      '1c1',
+      'found',
+      'why 11',
+      'Two',
+      '2c2',
+      'found',
+      'why 22',
+      'Three',
+      '3c3',
+      'found',
+      'why 33',
+    ])
+  })
+
+  it('loses no answer to a snapshot that lists the id in each turn', async () => {
+    const reply = (content) => (input) =>
+      run(text('m', content), {
+        type: 'MESSAGES_SNAPSHOT',
+        messages: [...input.messages, { id: 'm', role: 'assistant', content }],
+      })
+    const { now } = await converse(answers.map(reply))
+    expect(contents(now())).toEqual(['One', '1', 'Two', '2', 'Three', '3'])
+  })
+
+  it('appends in strict mode, as the protocol says', async () => {
+    const { now } = await converse(
+      answers.map((answer) => run(text('m', answer))),
+      { strict: true },
+    )
+    expect(contents(now())).toEqual(['One', '123', 'Two', 'Three'])
+  })
 })

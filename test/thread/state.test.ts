@@ -38,6 +38,19 @@ describe('shared state', () => {
     ])
   })
 
+  it("fails no run for the person's edit that breaks stateSchema, but fails the agent's own", async () => {
+    const stateSchema = { type: 'object', properties: { n: { type: 'number' } } }
+    const { thread, now } = setUp([run(), run(), run(snapshot({ n: 'many' }))], {
+      stateSchema,
+      initialState: { n: 1 },
+    })
+    thread.setState({ n: '' })
+    for (const _ of [1, 2]) expect((await thread.run()).outcome.type).toBe('success')
+    expect(codes(now())).toEqual(['state-mismatch', 'state-mismatch'])
+    thread.setState({ n: 2 })
+    expect((await thread.run()).outcome.error.message).toMatch(/stateSchema/)
+  })
+
   it('sees a change in a value that has no keys', () => {
     const { thread, now } = setUp([], { initialState: { due: new Date(0) } })
     thread.setState({ due: new Date(1) })
