@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto'
-import { Redis } from 'ioredis'
+import { Cluster, Redis } from 'ioredis'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { createHandler, memoryRunLog } from 'runwire/server'
 import { redisClaim, redisRunLog } from 'runwire/server/redis'
 import { aborted, eventsOf, gate, input, post, reading, request, sleep } from '../server/support.ts'
-import { describeRedis } from './redis.ts'
+import { describeCluster, describeRedis } from './redis.ts'
 
 /** A handler whose agent says "one", waits for `more`, and says "two". */
 function setUp(runLog, options) {
@@ -120,12 +120,12 @@ function contract(createLog) {
     expect(eventsOf(await text).at(-1).outcome.type).toBe('success')
   })
 
-  it('lets a log expire', async () => {
-    const { start, ask, more } = setUp(createLog({ ttlMs: 300 }))
+  it('lets a log expire, but not before its reader has the end', async () => {
+    const { start, ask, more } = setUp(createLog({ ttlMs: 0 }))
     more()
     const { response, token } = await start()
-    await response.text()
-    await expect.poll(async () => (await ask('DELETE', token)).status).toBe(404)
+    expect(eventsOf(await response.text()).at(-1).type).toBe('RUN_FINISHED')
+    await expect.poll(async () => (await ask('DELETE', token)).status, { timeout: 5000 }).toBe(404)
   })
 
   it('fails a run that outgrows maxRunBytes, and tells waitUntil when it is over', async () => {
@@ -170,12 +170,37 @@ describe('memoryRunLog', () => {
   })
 })
 
+const logsOn = (redis) => (options) => {
+  const log = redisRunLog(redis.client, { prefix: `${randomUUID()}:`, ...options })
+  onTestFinished(log.close)
+  return log
+}
+
+describeCluster('redisRunLog on a Cluster', (redis) => {
+  contract(logsOn(redis))
+
+  it('is told of a stop by whichever node has the run, with no pulse to find it', async () => {
+    const { start, ask } = setUp(logsOn(redis)({ leaseMs: Infinity, graceMs: Infinity }))
+    for (const runId of 'abcdef') {
+      const { response, token } = await start(input({ runId }))
+      const body = reading(response)
+      await body.until(/one/)
+      await ask('DELETE', token)
+      await expect(body.until(/cancelled/)).resolves.not.toThrow()
+    }
+  })
+
+  it('refuses a client that reads from replicas', () => {
+    const client = new Cluster([{ host: '127.0.0.1', port: redis.port }], {
+      scaleReads: 'all',
+      lazyConnect: true,
+    })
+    expect(() => redisRunLog(client)).toThrow('scaleReads')
+  })
+})
+
 describeRedis('redisRunLog', (redis) => {
-  function createLog(options) {
-    const log = redisRunLog(redis.client, { prefix: `${randomUUID()}:`, ...options })
-    onTestFinished(log.close)
-    return log
-  }
+  const createLog = logsOn(redis)
   contract(createLog)
 
   it('opens one connection for all readers, and leaves no subscription or lasting key', async () => {

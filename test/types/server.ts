@@ -1,4 +1,4 @@
-import { Redis } from 'ioredis'
+import { Cluster, Redis } from 'ioredis'
 import { expectTypeOf } from 'vitest'
 import { z } from 'zod'
 import { createThread, httpTransport } from 'runwire'
@@ -37,3 +37,4 @@ createHandler(
 jsonSchema('RunAgentInput')
 // @ts-expect-error The protocol has no such type.
 jsonSchema('Nope')
+redisRunLog(new Cluster([]))

@@ -1,7 +1,9 @@
-import type { Redis } from 'ioredis'
+import type { Cluster, Redis } from 'ioredis'
 import { noop } from '../errors.js'
 
 type Listener = (message: string) => void
+
+export const isCluster = (redis: Redis | Cluster): redis is Cluster => redis.isCluster
 
 /**
  * Shares one subscribing connection among all the runs and readers of a process. Messages only save waiting:
@@ -9,9 +11,9 @@ type Listener = (message: string) => void
  */
 export class Channels {
   private readonly listeners = new Map<string, Set<Listener>>()
-  private connection: Redis | undefined
+  private connection: Redis | Cluster | undefined
 
-  constructor(private readonly redis: Redis) {}
+  constructor(private readonly redis: Redis | Cluster) {}
 
   /** `listener` also hears `subscribed`, since it may have missed messages until then. Gives the way to stop. */
   listen(channel: string, listener: Listener): () => void {
@@ -39,14 +41,15 @@ export class Channels {
     for (const listener of this.listeners.get(channel) ?? []) listener(message)
   }
 
-  private connect(): Redis {
-    this.redis.once('end', this.close)
-    return (
-      this.redis
-        .duplicate({ enableOfflineQueue: true, maxRetriesPerRequest: null })
-        .on('message', (channel: string, message: string) => this.tell(channel, message))
-        // The app's own connection reports the same outage.
-        .on('error', noop)
-    )
+  private connect() {
+    const { redis } = this
+    redis.once('end', this.close)
+    const connection = isCluster(redis)
+      ? redis.duplicate([], { enableOfflineQueue: true })
+      : redis.duplicate({ enableOfflineQueue: true, maxRetriesPerRequest: null })
+    connection.on('message', (channel: string, message: string) => this.tell(channel, message))
+    // The app's own connection reports the same outage.
+    connection.on('error', noop)
+    return connection
   }
 }

@@ -1,8 +1,8 @@
-import type { Redis } from 'ioredis'
+import type { Cluster, Redis } from 'ioredis'
 
 /** A `claim` for `modelAgent` that every process on one Redis shares: it gives `true` to an id's first caller only. */
 export function redisClaim(
-  redis: Redis,
+  redis: Redis | Cluster,
   { prefix = 'runwire:' }: { prefix?: string } = {},
 ): (id: string, ttlMs: number) => Promise<boolean> {
   return async (id, ttlMs) =>

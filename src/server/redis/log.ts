@@ -1,8 +1,8 @@
-import type { Redis } from 'ioredis'
+import type { Cluster, Redis } from 'ioredis'
 import { Bell } from '../bell.js'
 import { noop } from '../errors.js'
 import { GRACE_MS, TTL_MS, type RunLog, type RunLogOptions } from '../run-log.js'
-import { Channels } from './channels.js'
+import { Channels, isCluster } from './channels.js'
 import { defineScripts } from './scripts.js'
 
 export interface RedisRunLogOptions extends RunLogOptions {
@@ -30,10 +30,14 @@ const YEAR_MS = 365 * 86_400_000
 const toDuration = (ms: number) => Math.ceil(Math.min(ms, YEAR_MS))
 
 /** A run log on Redis Streams, which lets any server process rejoin or stop a run that another is running. */
-export function redisRunLog(redis: Redis, options: RedisRunLogOptions = {}): RedisRunLog {
+export function redisRunLog(redis: Redis | Cluster, options: RedisRunLogOptions = {}): RedisRunLog {
+  // A replica may lag, and a reader would take what it has for the whole run.
+  if (isCluster(redis) && redis.options.scaleReads !== 'master')
+    throw new TypeError('A run log cannot read from replicas. Give it a Cluster without scaleReads.')
   const { prefix = 'runwire:', batchMs = 40 } = options
   const graceMs = toDuration(options.graceMs ?? GRACE_MS)
-  const ttlMs = toDuration(options.ttlMs ?? TTL_MS)
+  // Readers fetch a run's last events after it has ended, and `PEXPIRE 0` would delete them first.
+  const ttlMs = toDuration(Math.max(options.ttlMs ?? TTL_MS, 1000))
   const leaseMs = toDuration(options.leaseMs ?? 15_000)
   const pulseMs = Math.ceil(Math.max(Math.min(leaseMs, graceMs, 60_000) / 3, 20))
   // A reader may leave just before its next pulse, and the grace period counts from then.

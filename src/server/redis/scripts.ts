@@ -1,4 +1,4 @@
-import type { Redis } from 'ioredis'
+import type { Cluster, Redis } from 'ioredis'
 
 /*
  * A run is a hash and a stream. The hash holds `ticket`, `count` (of events), `ended`, `stopped`, and the times until
@@ -79,7 +79,7 @@ export type Script = keyof typeof SCRIPTS
 type Command = (...args: (string | number)[]) => Promise<number | string>
 
 /** Gives a function that runs a script on a run's keys, by its hash where Redis has it cached. */
-export function defineScripts(redis: Redis) {
+export function defineScripts(redis: Redis | Cluster) {
   for (const [name, body] of Object.entries(SCRIPTS)) {
     redis.defineCommand(`runwire_${name}`, { numberOfKeys: 2, lua: PRELUDE + body })
   }
