@@ -5,7 +5,7 @@ import { SSE } from '../transport/response.js'
 import { define } from './json-schema.js'
 
 export interface OpenApiOptions {
-  /** Where the handler is mounted. The default is `/`. */
+  /** Where the handler is mounted, such as `/agents/{id}`. The default is `/`. */
   path?: string
   title?: string
   version?: string
@@ -27,6 +27,7 @@ const REFUSALS = {
   409: 'The run id was used for another input.',
   413: 'The body is too large.',
   415: 'The body is not JSON.',
+  500: 'The server failed.',
 }
 
 const ref = (name: string) => ({ $ref: BASE + name })
@@ -57,7 +58,7 @@ export function openApi(options: OpenApiOptions = {}): JsonObject {
           content: events,
           ...(rejoinable && { headers: { [RUN_TOKEN]: token } }),
         },
-        ...refusals(400, 401, 406, 413, 415),
+        ...refusals(400, 401, 406, 413, 415, 500),
         ...(rejoinable && refusals(409)),
       },
     },
@@ -68,7 +69,7 @@ export function openApi(options: OpenApiOptions = {}): JsonObject {
       summary: "Read the agent's capabilities",
       responses: {
         200: { description: 'The declaration.', content: json('AgentCapabilities') },
-        ...refusals(401),
+        ...refusals(401, 500),
       },
     }
   }
@@ -87,16 +88,27 @@ export function openApi(options: OpenApiOptions = {}): JsonObject {
           description: "The rest of the run's events.",
           content: { ...events, ...(capabilities && json('AgentCapabilities')) },
         },
-        ...refusals(400, 401, 404, 406),
+        ...refusals(400, 401, 404, 406, 500),
       },
     }
     operations.delete = {
       operationId: 'stopRun',
       summary: 'Stop a run',
       parameters: [tokenParameter],
-      responses: { 204: { description: 'The run is stopping, or had ended.' }, ...refusals(400, 401, 404) },
+      responses: {
+        204: { description: 'The run is stopping, or had ended.' },
+        ...refusals(400, 401, 404, 500),
+      },
     }
   }
+
+  const parameters = [...path.matchAll(/\{([^{}]+)\}/g)].map(([, name]) => ({
+    name,
+    in: 'path',
+    required: true,
+    schema: { type: 'string' },
+  }))
+  if (parameters.length > 0) operations.parameters = parameters
 
   const schemas = define(
     ['RunAgentInput', 'Event', ...(capabilities ? (['AgentCapabilities'] as const) : [])],

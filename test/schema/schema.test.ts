@@ -48,6 +48,13 @@ describe('openApi', () => {
     expect([openapi, Object.keys(paths['/agent'])]).toEqual(['3.1.0', ['post']])
   })
 
+  it('declares each parameter of the path, as OpenAPI requires', () => {
+    const path = '/teams/{team}/agents/{id}'
+    expect(openApi({ path }).paths[path].parameters).toMatchObject(
+      ['team', 'id'].map((name) => ({ name, in: 'path', required: true })),
+    )
+  })
+
   it("lists the handler's real responses, and their bodies fit", async () => {
     const document = openApi({ capabilities: true, rejoinable: true, protobuf: true })
     const ajv = new Ajv2020({ strict: false }).addSchema(document, 'api')
@@ -57,6 +64,8 @@ describe('openApi', () => {
     const handler = createHandler(() => {}, {
       runLog: memoryRunLog(),
       capabilities: { identity: { name: 'a' } },
+      authorize: ({ headers }) => !headers.has('fail') || Promise.reject(new Error('Down')),
+      onError() {},
     })
     const statuses = []
     for (const init of [
@@ -65,6 +74,7 @@ describe('openApi', () => {
       post({}),
       post(input(), { accept: 'text/html' }),
       post(input(), { 'content-type': 'text/html' }),
+      post(input(), { fail: 'yes' }),
       { method: 'GET' },
       { method: 'DELETE', headers: { 'runwire-run': 'x' } },
     ]) {
@@ -76,6 +86,6 @@ describe('openApi', () => {
       expect(ajv.validate(`api${schema.$ref}`, body)).toBe(true)
       statuses.push(response.status)
     }
-    expect(statuses).toEqual([200, 409, 400, 406, 415, 200, 404])
+    expect(statuses).toEqual([200, 409, 400, 406, 415, 500, 200, 404])
   })
 })
