@@ -6,6 +6,7 @@ import {
   a2uiTool,
   advertisedCatalog,
   deleteSurface,
+  describeAction,
   drawSurface,
   findSurface,
   readAction,
@@ -215,6 +216,47 @@ describe('a2uiTool', () => {
     await vi.waitFor(() => expect(requests[1].closed).toBe(true), 10_000)
     await thread.sendMessage('Again')
     expect(surfaces()).toEqual([ID, `${ID}-2`])
+  })
+
+  describe('with a password in a click', () => {
+    const components = signUp.components.map((each) =>
+      each.id === 'Email' ? { ...each, variant: 'obscured' } : each,
+    )
+    const userAction = { ...click, context: { name: 'Ada', email: 'hunter2' } }
+    const submitted = { forwardedProps: { a2uiAction: { userAction } } }
+    const edit = [asks({ intent: 'update' }, 'b'), renders({ data: { name: '' } }), says('Ok')]
+    const replies = () => [asks(), renders({ ...signUp, components }), says('Ok'), ...edit]
+    const told = /Ada.{1,16}withheld/
+
+    it('keeps it from both models and from the thread', async () => {
+      const { thread, requests, now } = await ui(replies())
+      await thread.sendMessage('Form')
+      await thread.run(submitted)
+      const kept = [...requests.slice(3).map(({ raw }) => raw), JSON.stringify(now().messages)]
+      expect(kept.map((each) => [/Ada.*withheld/.test(each), each.includes('hunter2')])).toEqual(
+        Array(4).fill([true, false]),
+      )
+      expect(describeAction(userAction, now().messages)).toMatch(told)
+    })
+
+    it("keeps it from them where AG-UI's middleware has put it in the history", async () => {
+      const { model, requests } = await endpoint(replies())
+      const agent = modelAgent({ model, tools: [a2uiTool()] })
+      let transcript
+      const server = await serve(
+        createHandler((run) => ((transcript = toTranscript(run.input.messages)), agent(run))),
+      )
+      onTestFinished(server.close)
+      const client = new HttpAgent({ url: server.url, initialMessages: [user('Form')] })
+      client.use(new A2UIMiddleware({}))
+      await client.runAgent()
+      await client.runAgent(submitted)
+      expect(transcript.at(-1).text).toMatch(told)
+      expect(requests[3].raw.match(/Ada/g)).toHaveLength(1)
+      expect(JSON.stringify([requests.map(({ raw }) => raw), transcript, client.messages])).not.toContain(
+        'hunter2',
+      )
+    })
   })
 
   it("works behind AG-UI's own client and middleware", async () => {

@@ -170,3 +170,27 @@ it('reads an MCP blob, and messages that are for the UI alone', () => {
   }
   expect(readMcp(result)).toEqual([write('/name', 'Zoë'), create()])
 })
+
+it('leaves out an MCP resource that is for the model alone', () => {
+  const item = (audience, message) => ({
+    type: 'resource',
+    resource: { mimeType: A2UI_MIME_TYPE, text: JSON.stringify(message) },
+    annotations: { audience },
+  })
+  const content = [item(['assistant'], write('/a', 1)), item(['user', 'assistant'], create())]
+  expect(readMcp({ content })).toEqual([create()])
+})
+
+it('gives an MCP server a v1.0 data model under both published keys', () => {
+  const store = createSurfaceStore()
+  store.apply(create({ sendDataModel: true, dataModel: { a: 1 } }, '1.0'))
+  const meta = mcpMeta(store)
+  const model = { version: '1.0', surfaces: { s: { a: 1 } } }
+  expect([meta.a2ui.rendererDataModel, meta['org.a2ui/ui'].dataModel]).toEqual([model, model])
+  expect(Object.keys(meta['org.a2ui/ui'].rendererCapabilities)).toEqual(['1.0'])
+})
+
+it.each(['v0.9', 'v0.9.1', '1.0'])('puts one %s message in an A2A part', (version) => {
+  const message = { version, error: { code: 'X', surfaceId: 's', message: 'No' } }
+  expect(toA2aPart(message).data).toEqual(message)
+})

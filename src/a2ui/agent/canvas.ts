@@ -15,7 +15,7 @@ import { isV1, type AgentMessage } from '../wire/messages.js'
 import { readOperations } from '../wire/operations.js'
 import { advertisedCatalog } from './catalog.js'
 import { generateA2uiDefinition } from './definitions.js'
-import { a2uiIn } from './history.js'
+import { a2uiIn, toolCallsIn } from './history.js'
 
 /** What each run has drawn so far, which its input does not have. */
 const drawnInRun = /* @__PURE__ */ new WeakMap<RunInput, readonly AgentMessage[]>()
@@ -29,9 +29,9 @@ function countStopped(messages: readonly Message[]): number {
   const answered = new Set(
     messages.flatMap((each) => (each.role === 'tool' && holdsSurface(each) ? each.toolCallId : [])),
   )
-  return messages
-    .flatMap((message) => (message.role === 'assistant' ? (message.toolCalls ?? []) : []))
-    .filter((call) => call.function.name === generateA2uiDefinition.name && !answered.has(call.id)).length
+  return toolCallsIn(messages).filter(
+    (call) => call.function.name === generateA2uiDefinition.name && !answered.has(call.id),
+  ).length
 }
 
 export interface CanvasOptions {

@@ -1,9 +1,7 @@
 import type { Message } from '../../protocol/types.js'
-import { holdsSurface, resultText } from '../thread/detect.js'
 import { findSources, withoutEchoes } from '../thread/sources.js'
 import { A2uiError, type Part } from '../toolkit/error.js'
 import { hasA2ui, parseReply } from '../toolkit/parse.js'
-import type { TranscriptEntry } from '../toolkit/prompt.js'
 import { replaySurfaces, type SurfaceState } from '../toolkit/surfaces.js'
 
 /** The parts of an assistant's text. A block that cannot be read drew nothing, so it counts as words. */
@@ -33,20 +31,5 @@ export const pickSurface = (surfaces: readonly SurfaceState[], surfaceId: string
 export const findSurface = (messages: readonly Message[], surfaceId?: string): SurfaceState | undefined =>
   pickSurface(replaySurfaces(a2uiIn(messages)), surfaceId)
 
-function textOf(message: Message): string {
-  if (message.role === 'activity') return JSON.stringify(message.content)
-  const calls = message.role === 'assistant' ? (message.toolCalls ?? []) : []
-  const called = calls.map(({ function: call }) => `Called ${call.name} with ${call.arguments}`)
-  return [resultText(message.content ?? ''), ...called].filter(Boolean).join('\n')
-}
-
-/** A history as text, for `buildPrompt`. Reasoning and media are left out, and a surface is given as its id and data. */
-export function toTranscript(messages: readonly Message[]): TranscriptEntry[] {
-  const describe = ({ surfaceId, data }: SurfaceState) => `Drew ${JSON.stringify({ surfaceId, data })}`
-  return messages.flatMap((message) => {
-    if (message.role === 'reasoning') return []
-    const drawn = holdsSurface(message) ? replaySurfaces(a2uiIn([message])) : []
-    const text = drawn.length > 0 ? drawn.map(describe).join('\n') : textOf(message)
-    return text ? { role: message.role, text } : []
-  })
-}
+export const toolCallsIn = (messages: readonly Message[]) =>
+  messages.flatMap((message) => (message.role === 'assistant' ? (message.toolCalls ?? []) : []))

@@ -13,8 +13,9 @@ import { withActions } from './action.js'
 import { Canvas, openSurfaceActivity, remember, type CanvasOptions, type Target } from './canvas.js'
 import { isCatalogContext } from './catalog.js'
 import { generateA2uiDefinition, renderA2uiDefinition, type GenerateArguments } from './definitions.js'
-import { pickSurface, toTranscript } from './history.js'
+import { pickSurface } from './history.js'
 import { followRenderCall, readRenderCall } from './render-call.js'
+import { toTranscript } from './transcript.js'
 
 export interface A2uiToolOptions
   extends CanvasOptions, Pick<PromptOptions, 'role' | 'workflow' | 'design' | 'schemas' | 'examples'> {

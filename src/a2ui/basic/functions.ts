@@ -4,6 +4,7 @@ import type { FunctionContext, FunctionDefinition, Prop } from '../catalog/catal
 import { toBoolean, toNumber, toText } from '../model/coerce.js'
 import { quote } from '../wire/issues.js'
 import { isV1 } from '../wire/messages.js'
+import { listOf } from '../wire/values.js'
 import { formatCurrency, formatDate, formatNumber, pluralize } from './format.js'
 import { testPattern } from './pattern.js'
 
@@ -35,8 +36,6 @@ function inRange(value: number, args: JsonObject, what: string, context: Functio
   const valid = !(Number.isNaN(value) || value < min || value > max)
   return verdict(valid, `${what} must be ${limits.join(' and ') || 'a number'}.`, context)
 }
-
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
 
 function isEmail(value: string): boolean {
   return value.length <= 320 && /^[\w.!#$%&'*+/=?^`{|}~-]+@(?:[a-z\d-]+\.)+[a-z]{2,}$/i.test(value)

@@ -1,6 +1,7 @@
 import { parsePointer, valueAt } from '../../json/pointer.js'
 import type { JsonSchema } from '../../json/schema.js'
 import { isObject, member, type JsonObject } from '../../json/value.js'
+import { listOf } from '../wire/values.js'
 import {
   defineCatalog,
   type Catalog,
@@ -29,7 +30,6 @@ const TYPES = ['string', 'number', 'boolean', 'array', 'object']
 const MAX_STEPS = 100_000
 const MAX_NESTING = 12
 
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
 const textOf = (value: unknown) => (typeof value === 'string' ? value : undefined)
 const refName = (schema: unknown) => textOf(member(schema, '$ref'))?.split('/').at(-1) ?? ''
 const isDynamicForm = (schema: unknown) => ['DataBinding', 'FunctionCall'].includes(refName(schema))

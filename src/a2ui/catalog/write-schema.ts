@@ -1,6 +1,7 @@
 import type { JsonSchema } from '../../json/schema.js'
 import { member, type JsonObject } from '../../json/value.js'
 import { isV1, type Version } from '../wire/messages.js'
+import { mapValues } from '../wire/values.js'
 import {
   holdsLinks,
   propsIn,
@@ -94,18 +95,16 @@ export function catalogSchema(
   { version = 'v0.9', inline = false }: { version?: Version; inline?: boolean } = {},
 ): JsonSchema {
   if (catalog.schema && !inline) return catalog.schema
-  const map = <Item>(items: Readonly<Record<string, Item>>, write: (item: Item) => unknown) =>
-    Object.fromEntries(Object.entries(items).map(([name, item]) => [name, write(item)]))
   const anyOf = (group: 'components' | 'functions') => {
     const oneOf = Object.keys(catalog[group]).map((name) => ({ $ref: `#/${group}/${name}` }))
     return oneOf.length > 0 ? { oneOf } : { not: {} }
   }
-  const functions = map(catalog.functions, (each) => functionSchema(each, version, inline))
+  const functions = mapValues(catalog.functions, (each) => functionSchema(each, version, inline))
   const theme = isV1(version) ? undefined : { type: 'object' }
   const schema = {
     catalogId: catalog.id,
     ...(isV1(version) && { protocolVersion: '1.0', instructions: catalog.instructions }),
-    components: map(catalog.components, (each) => componentSchema(each, version)),
+    components: mapValues(catalog.components, (each) => componentSchema(each, version)),
     functions: inline && !isV1(version) ? Object.values(functions) : functions,
     $defs: inline ? undefined : { anyComponent: anyOf('components'), anyFunction: anyOf('functions'), theme },
   }

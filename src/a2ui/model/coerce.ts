@@ -1,5 +1,6 @@
 import { isContainer, isObject, member } from '../../json/value.js'
 import type { Prop } from '../catalog/catalog.js'
+import { mapValues } from '../wire/values.js'
 
 export function toText(value: unknown): string {
   if (typeof value === 'string') return value
@@ -39,12 +40,7 @@ export function coerce(given: unknown, prop: Prop): unknown {
     }
     case 'object': {
       const object = isObject(value) ? value : {}
-      if (!prop.props) return object
-      const entries = Object.entries(prop.props).map(([key, each]) => [
-        key,
-        coerce(member(object, key), each),
-      ])
-      return Object.fromEntries(entries)
+      return prop.props ? mapValues(prop.props, (each, key) => coerce(member(object, key), each)) : object
     }
     case 'children':
       return value ?? []

@@ -103,7 +103,7 @@ export class DataModel {
         throw new Error(`Cannot write to ${quote(formatPointer(keys))}: ${reason}.`)
       }
       parent ??= isIndex(key) ? [] : {}
-      if (!isContainer(parent)) refuse(`${quote(parent)} has no members`)
+      if (!isContainer(parent)) refuse(`it goes through a ${typeof parent}, which has no members`)
       if (Array.isArray(parent)) {
         if (!isIndex(key)) refuse(`${quote(key)} is not an array index`)
         if (Number(key) > Math.max(MAX_INDEX, parent.length))

@@ -157,7 +157,16 @@ export class ValueReader {
     return new Call(name, mix(this.members(args, definition.args, `${at}.args`)), catalogId)
   }
 
-  private link(raw: unknown, single: boolean, at: string): Link | undefined {
+  /** v1.0 marks children and actions with `@` keys. Its first release did not, and both forms are read. */
+  private marked(raw: unknown, name: string): unknown {
+    return this.mark ? member(raw, `@${name}`) : undefined
+  }
+
+  private link(given: unknown, single: boolean, at: string): Link | undefined {
+    const child = this.marked(given, 'child')
+    const path = this.marked(given, 'path') ?? member(given, 'path')
+    const raw = path === undefined ? (child ?? given) : given
+    const componentId = child ?? member(given, 'componentId')
     let link: Link | undefined
     if (single) {
       if (typeof raw !== 'string') return this.mismatch(raw, 'the id of a component', at)
@@ -166,17 +175,17 @@ export class ValueReader {
       const isId = (id: unknown, index: number): id is string =>
         typeof id === 'string' || Boolean(this.mismatch(id, 'the id of a component', `${at}[${index}]`))
       link = new Link(raw.filter(isId), at, false)
-    } else if (isObject(raw) && typeof raw.componentId === 'string' && typeof raw.path === 'string') {
-      const template = this.binding(raw.path, `${at}.path`)
-      link = template && new Link([raw.componentId], at, false, template)
+    } else if (typeof componentId === 'string' && typeof path === 'string') {
+      const template = this.binding(path, `${at}.path`)
+      link = template && new Link([componentId], at, false, template)
     } else this.mismatch(raw, 'an array of ids or {"componentId": …, "path": …}', at)
     if (link) this.links.push(link)
     return link
   }
 
   private trigger(raw: unknown, at: string): Trigger | undefined {
-    const event = member(raw, 'event')
-    const called = member(raw, 'functionCall')
+    const event = this.marked(raw, 'action') ?? member(raw, 'event')
+    const called = this.marked(raw, 'functionCall') ?? member(raw, 'functionCall')
     if (isObject(event)) {
       // The context's own keys are names, even one called `path` or `call`.
       const { context, ...rest } = event

@@ -6,6 +6,7 @@ import { memo } from '../model/memo.js'
 import { parseTemplate } from '../model/template.js'
 import { quote } from '../wire/issues.js'
 import type { Version } from '../wire/messages.js'
+import { mapValues } from '../wire/values.js'
 import type { Settings } from './options.js'
 
 const MAX_TEXT = 1_000_000
@@ -75,7 +76,7 @@ export function evaluate(value: unknown, environment: Environment): unknown {
   if (!(value instanceof Mixed)) return environment.other?.(value)
   const { parts } = value
   if (Array.isArray(parts)) return parts.map((part) => evaluate(part, environment))
-  return Object.fromEntries(Object.entries(parts).map(([key, part]) => [key, evaluate(part, environment)]))
+  return mapValues(parts, (part) => evaluate(part, environment))
 }
 
 /** As `evaluate`, for a value that is needed once: it gives a promise if a call must be waited for. */

@@ -4,6 +4,7 @@ import { readComponent, type Component } from '../model/component.js'
 import { DataModel } from '../model/data-model.js'
 import type { SurfaceDocument } from '../model/document.js'
 import { isRecords, merge } from '../model/merge.js'
+import { obscuredPath } from '../model/obscured.js'
 import type { Issue } from '../wire/issues.js'
 import { messageOf, type SurfaceError, type Version } from '../wire/messages.js'
 import type { ComponentSource, Operation, SurfaceSettings } from '../wire/operations.js'
@@ -39,6 +40,8 @@ export class LiveSurface {
   settings: SurfaceSettings | undefined
   readonly data = new DataModel()
   readonly components = new Map<string, Component>()
+  /** The paths that obscured fields write to. One stays when its field is replaced, since its value does. */
+  readonly obscured = new Set<string>()
   readonly tree: Tree = new Tree(this)
   /** When the agent last changed it. */
   updatedAt = 0
@@ -148,6 +151,8 @@ export class LiveSurface {
   private put(source: ComponentSource): void {
     if (isEqual(this.sources.get(source.id)?.raw, source.raw)) return
     this.sources.set(source.id, source)
+    const secret = obscuredPath(source.raw)
+    if (secret !== undefined) this.obscured.add(secret)
     this.read(source)
   }
 

@@ -4,6 +4,7 @@ import { isBusy } from '../../thread/status.js'
 import type { Thread, ThreadSnapshot } from '../../thread/types.js'
 import { DEFAULT_CATALOGS } from '../basic/catalog.js'
 import { createSurfaceStore } from '../create-store.js'
+import { withholdAction } from '../model/obscured.js'
 import type { SurfaceOptions } from '../runtime/options.js'
 import { isThenable, warnOfFault } from '../runtime/outbox.js'
 import type { SurfaceStore } from '../runtime/store.js'
@@ -28,6 +29,11 @@ export interface ThreadSurfaceOptions extends Omit<
    * agent does not get it. It may be async.
    */
   onAction?: (action: Action) => unknown
+  /**
+   * Sends the agent what obscured fields hold. Otherwise only `onAction` gets it, since a run's input may be stored,
+   * recorded, and shown to a model.
+   */
+  sendObscured?: boolean
 }
 
 const MAX_HELD_ERRORS = 100
@@ -125,11 +131,21 @@ class Bridge {
     this.listeners.forEach((listener) => listener())
   }
 
+  private withoutSecrets(action: Action): Action {
+    const surface = this.store.getSurface(action.surfaceId)
+    const sender = surface?.components.get(action.sourceComponentId)
+    // Both can go while an async context is resolved, and then nothing tells what is secret.
+    if (!surface || !sender) return { ...action, context: {}, userMessage: undefined }
+    return withholdAction(action, [sender.source.raw], surface.obscured)
+  }
+
   private dispatch(action: Action): unknown {
+    // Now, since the surface may change while the app looks at the action.
+    const userAction = this.options?.sendObscured ? action : this.withoutSecrets(action)
     const finish = (reply: unknown) => {
       if (reply === true) return undefined
       if (reply && readOperations(reply).operations.length > 0) return reply
-      return this.thread.run({ forwardedProps: { a2uiAction: { userAction: action } } }).then(() => undefined)
+      return this.thread.run({ forwardedProps: { a2uiAction: { userAction } } }).then(() => undefined)
     }
     const reply = this.options?.onAction?.(action)
     return isThenable(reply) ? reply.then(finish) : finish(reply)

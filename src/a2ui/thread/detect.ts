@@ -5,6 +5,9 @@ import { ENVELOPE_KEY } from '../wire/envelope.js'
 
 export const SURFACE_ACTIVITY = 'a2ui-surface'
 
+/** The call under which AG-UI's middleware, too, puts an action in a history. */
+export const LOG_TOOL = 'log_a2ui_event'
+
 /** The `code` of a tool result that says that no valid surface could be made. */
 export const EXHAUSTED_CODE = 'a2ui_recovery_exhausted'
 
@@ -24,4 +27,4 @@ export function resultText(content: Extract<Message, { role: 'tool' }>['content'
 
 /** Whether a tool call only draws a surface or records an action on one, and so needs no card of its own. */
 export const isSurfaceTool = (name: string): boolean =>
-  name === 'render_a2ui' || name === 'generate_a2ui' || name === 'log_a2ui_event'
+  name === 'render_a2ui' || name === 'generate_a2ui' || name === LOG_TOOL

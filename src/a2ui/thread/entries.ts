@@ -1,6 +1,7 @@
 import { member, type JsonObject } from '../../json/value.js'
 import { toText } from '../model/coerce.js'
 import { quote } from '../wire/issues.js'
+import { listOf } from '../wire/values.js'
 import type { Source } from './sources.js'
 
 /** What there is to show at one message. */
@@ -12,7 +13,6 @@ export type SurfaceEntry = { messageId: string } & (
   | { status: 'ready'; surfaces: readonly { surfaceId: string; streaming: boolean }[] }
 )
 
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
 const countOf = (value: unknown) => (typeof value === 'number' ? value : undefined)
 
 function failure(messageId: string, error: string, progress: JsonObject = {}): SurfaceEntry {

@@ -4,6 +4,7 @@ import { findCatalog, type Catalog } from '../catalog/catalog.js'
 import { readCatalog } from '../catalog/read-schema.js'
 import { quote } from '../wire/issues.js'
 import { messageOf } from '../wire/messages.js'
+import { listOf } from '../wire/values.js'
 import { A2uiError } from './error.js'
 import { STAMPS, catalogIds, type WriteVersion } from './operations.js'
 
@@ -12,8 +13,6 @@ export interface NegotiationOptions {
   /** Whether a renderer may send catalogs of its own. Their text reaches the prompt, so the default is `false`. */
   acceptInline?: boolean
 }
-
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
 
 /** What an agent with these catalogs tells a renderer, keyed by version. */
 export function agentCapabilities(

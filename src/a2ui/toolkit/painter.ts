@@ -1,5 +1,6 @@
 import { isEqual, member, type JsonObject } from '../../json/value.js'
 import { quote } from '../wire/issues.js'
+import { listOf } from '../wire/values.js'
 import { refuseIssues } from './error.js'
 import { inspect, type Dialect } from './preview.js'
 
@@ -16,10 +17,15 @@ const MAX_CYCLE = 100
 
 /** The children of a component that no catalog describes, by the names that catalogs usually give them. */
 function guessChildren({ child, children, trigger, content, tabs }: JsonObject) {
-  const tabChildren = Array.isArray(tabs) ? tabs.map((tab) => member(tab, 'child')) : []
-  const ids = (...values: unknown[]) => values.flat().filter((id) => typeof id === 'string')
-  const nested = ids(child, children, tabChildren)
-  return { nested, children: ids(nested, member(children, 'componentId'), trigger, content) }
+  const unmarked = (value: unknown) => member(value, '@child') ?? value
+  const ids = (...values: unknown[]) => values.flatMap(unmarked).filter((id) => typeof id === 'string')
+  const isTemplate = (member(children, '@path') ?? member(children, 'path')) !== undefined
+  const nested = ids(
+    child,
+    isTemplate || children,
+    listOf(tabs).map((tab) => unmarked(member(tab, 'child'))),
+  )
+  return { nested, children: ids(nested, children, member(children, 'componentId'), trigger, content) }
 }
 
 /** Decides when each component of one surface is sent: once the root reaches it, and again only if it changes. */

@@ -33,11 +33,12 @@ export function readA2a(source: unknown): unknown[] {
   return data === undefined ? [] : listMessages(data)
 }
 
-/** A message for the agent as an A2A data part, in the JSON form that both A2A 0.3 and 1.0 read. */
+/**
+ * A message for the agent as an A2A data part, in the JSON form that both A2A 0.3 and 1.0 read. A2UI's extension text
+ * asks for a list, but A2A 0.3 allows only an object, and A2UI's own SDK reads one message from each part.
+ */
 export function toA2aPart(message: RendererMessage) {
   const { version = 'v0.8' } = message
   const mimeType = version === 'v0.8' || version === 'v0.9' ? OLD_MIME_TYPE : A2UI_MIME_TYPE
-  // From v0.9.1 a part holds a list. Before, it holds one message, which is all that A2A 0.3 allows.
-  const data: object = mimeType === OLD_MIME_TYPE ? message : [message]
-  return { kind: 'data' as const, data, mediaType: mimeType, metadata: { mimeType } }
+  return { kind: 'data' as const, data: message, mediaType: mimeType, metadata: { mimeType } }
 }

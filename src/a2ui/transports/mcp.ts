@@ -10,10 +10,12 @@ const META_KEY = 'org.a2ui/ui'
 const decode = (base64: string) =>
   new TextDecoder().decode(Uint8Array.from(atob(base64), (c) => c.charCodeAt(0)))
 
-/** The A2UI messages in the result of MCP's `resources/read` or `tools/call`. */
+/** The A2UI messages in the result of MCP's `resources/read` or `tools/call`, other than those for a model alone. */
 export function readMcp(result: unknown): unknown[] {
   if (Array.isArray(result)) return result.flatMap(readMcp)
   if (!isObject(result)) return []
+  const audience = valueAt(result, ['annotations', 'audience'])
+  if (Array.isArray(audience) && audience.length > 0 && !audience.includes('user')) return []
   if (isA2uiType(result.mimeType)) {
     const text = typeof result.blob === 'string' ? decode(result.blob) : result.text
     return text === undefined ? [] : listMessages(text)
@@ -33,9 +35,13 @@ export function mcpLayoutUri(toolOrResult: unknown): string | undefined {
 export function mcpMeta(store: SurfaceStore, options: MetadataOptions = {}): JsonObject {
   const { version, capabilities, dataModel } = rendererState(store, options)
   const side = isV1(version) ? 'renderer' : 'client'
-  return {
-    a2ui: { [`${side}Capabilities`]: capabilities, ...(dataModel && { [`${side}DataModel`]: dataModel }) },
+  const a2ui = {
+    [`${side}Capabilities`]: capabilities,
+    ...(dataModel && { [`${side}DataModel`]: dataModel }),
   }
+  if (!isV1(version)) return { a2ui }
+  // A2UI's MCP guide and its v1.0 extension for MCP Apps name different keys, and a server may follow either.
+  return { a2ui, [META_KEY]: { rendererCapabilities: capabilities, ...(dataModel && { dataModel }) } }
 }
 
 /** An action or an error as the params of `tools/call`. MCP has no tool for any other message. */

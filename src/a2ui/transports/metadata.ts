@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from '../../json/value.js'
 import { capabilities, type CapabilityOptions } from '../catalog/capabilities.js'
+import { withholdData } from '../model/obscured.js'
 import type { SurfaceStore } from '../runtime/store.js'
 import { isV1 } from '../wire/messages.js'
 
@@ -14,6 +15,8 @@ export const isA2uiType = (type: unknown): boolean =>
 export interface MetadataOptions extends CapabilityOptions {
   /** The surfaces that this agent made, where a store holds those of several. All of them unless given. */
   surfaceIds?: readonly string[]
+  /** Keeps what obscured fields hold in the data model, which goes with every message, submitted or not. */
+  sendObscured?: boolean
 }
 
 /** A store's capabilities, and the data of each surface that asked with `sendDataModel`. */
@@ -24,7 +27,13 @@ export function rendererState(store: SurfaceStore, options: MetadataOptions) {
   const version = options.version ?? surfaces.at(-1)?.version ?? 'v0.9'
   const models = surfaces
     .filter(({ sendDataModel }) => sendDataModel)
-    .map(({ surfaceId }) => [surfaceId, store.getData(surfaceId)])
+    .map(({ surfaceId }) => {
+      const data = store.getData(surfaceId)
+      return [
+        surfaceId,
+        options.sendObscured ? data : withholdData(data, store.getSurface(surfaceId)!.obscured),
+      ]
+    })
     .filter(([, data]) => isObject(data))
   return {
     version,

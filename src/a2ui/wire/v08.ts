@@ -1,4 +1,5 @@
 import { isObject, member, type JsonObject } from '../../json/value.js'
+import { listOf, mapValues } from './values.js'
 
 const RENAMED: JsonObject = {
   usageHint: 'variant',
@@ -14,16 +15,13 @@ const RENAMED: JsonObject = {
   selections: 'value',
 }
 
-const listOf = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.filter(isObject) : [])
+const objectsIn = (value: unknown): JsonObject[] => listOf(value).filter(isObject)
 
 const keyOf = ({ key }: JsonObject) => (typeof key === 'string' ? key : JSON.stringify(key ?? null))
 
-const mapValues = (object: JsonObject, change: (value: unknown) => unknown): JsonObject =>
-  Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]))
-
 /** The value that a list of `{ key, value… }` entries describes. The lone key `.` stands for the path itself. */
 function readContents(contents: unknown): unknown {
-  const entries = listOf(contents).map((entry): [string, unknown] => [
+  const entries = objectsIn(contents).map((entry): [string, unknown] => [
     keyOf(entry),
     entry.valueMap
       ? readContents(entry.valueMap)
@@ -60,7 +58,9 @@ function translateComponent(entry: unknown, seeds: JsonObject[]): unknown {
   }
   let component = type
   if (isObject(props.action)) {
-    const context = Object.fromEntries(listOf(props.action.context).map((each) => [keyOf(each), each.value]))
+    const context = Object.fromEntries(
+      objectsIn(props.action.context).map((each) => [keyOf(each), each.value]),
+    )
     props.action = { event: { name: props.action.name, context } }
   }
   if (props.fit === 'scale-down') props.fit = 'scaleDown'

@@ -1,0 +1,9 @@
+import type { JsonObject } from '../../json/value.js'
+
+/** An array as it is, and any other value as an empty one. */
+export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
+
+export const mapValues = <Value>(
+  object: Readonly<Record<string, Value>>,
+  change: (value: Value, key: string) => unknown,
+): JsonObject => Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]))
