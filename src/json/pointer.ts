@@ -6,7 +6,13 @@ export const isPointer = (text: string): boolean =>
 
 /** The keys of a pointer: `/a/b~1c` gives `['a', 'b/c']`, and the empty pointer gives none. */
 export function parsePointer(pointer: string): string[] {
-  const keys = pointer.split('/').slice(1)
+  const keys: string[] = []
+  // `split` is a call out of the engine's fast code, and took a third of a patch's time.
+  for (let at = pointer.indexOf('/'); at >= 0;) {
+    const start = at + 1
+    at = pointer.indexOf('/', start)
+    keys.push(pointer.slice(start, at < 0 ? undefined : at))
+  }
   return pointer.includes('~') ? keys.map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~')) : keys
 }
 

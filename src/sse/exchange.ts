@@ -4,6 +4,15 @@ import type { Decoder } from './decoder.js'
 
 const EXCERPT_CHARS = 4096
 
+type Read<Frame> = Promise<IteratorResult<Frame[]>>
+
+/** The frames of a response, read by read. */
+export interface Reads<Frame> extends AsyncIterable<Frame[]> {
+  /** After the last frames, `onEnd` gives the result in place of the end or the failure. */
+  next(onEnd?: (failure?: { error: unknown }) => Read<Frame>): Read<Frame>
+  return(): Read<Frame>
+}
+
 /** One HTTP request and its streamed response, ended by `signal` or by silence. Always `close` it. */
 export class Exchange {
   private readonly controller = new AbortController()
@@ -38,10 +47,7 @@ export class Exchange {
   }
 
   /** Gives the frames of each read. What was decoded before a failure is given before it is thrown. */
-  read<Frame>(
-    response: Response,
-    createDecoder: (emit: (frame: Frame) => void) => Decoder,
-  ): AsyncIterableIterator<Frame[]> {
+  read<Frame>(response: Response, createDecoder: (emit: (frame: Frame) => void) => Decoder): Reads<Frame> {
     const { signal } = this
     let frames: Frame[] = []
     let done = false
@@ -64,7 +70,7 @@ export class Exchange {
       [Symbol.asyncIterator]() {
         return this
       },
-      next: async () => {
+      next: async (onEnd) => {
         while (!done && frames.length === 0) {
           try {
             this.waitingSince = Date.now()
@@ -81,6 +87,7 @@ export class Exchange {
         const value = frames
         frames = []
         if (value.length > 0) return { value, done: false }
+        if (onEnd) return onEnd(failure)
         if (failure) throw failure.error
         return { value: undefined, done: true }
       },

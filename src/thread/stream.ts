@@ -21,6 +21,8 @@ export class Stream {
   connection: ConnectionState = 'connecting'
   received = false
   private rejoining = false
+  /** The signal says so too, but is slow to ask for each event. */
+  private aborted = false
   private sentState: unknown
   private readonly controller = new AbortController()
   private linger: ReturnType<typeof setTimeout> | undefined
@@ -39,12 +41,12 @@ export class Stream {
     await Promise.resolve()
     let failure: AgentError | undefined
     try {
-      if (signal.aborted) return
+      if (this.aborted) return
       const input = this.build(buildInput)
       const link = { signal, cursor: this.rejoin?.cursor, report: (notice: Notice) => this.notice(notice) }
       for await (const frames of this.host.options.transport(input, link)) {
         this.take(Array.isArray(frames) ? frames : [frames])
-        if (signal.aborted) return
+        if (this.aborted) return
       }
     } catch (error) {
       failure = toAgentError(error, 'network', 'The transport failed')
@@ -54,6 +56,7 @@ export class Stream {
 
   /** Lets go of the response. Nothing of it is applied after this. */
   abort(kind: 'stop' | 'release'): void {
+    this.aborted = true
     clearTimeout(this.linger)
     this.controller.abort(abortReason(kind))
   }
@@ -70,15 +73,15 @@ export class Stream {
   }
 
   private take(frames: unknown[]) {
-    const { host, reader, controller } = this
-    if (frames.length === 0 || controller.signal.aborted || this.connection === 'idle') return
+    const { host, reader } = this
+    if (frames.length === 0 || this.aborted || this.connection === 'idle') return
     const first = !this.received
     if (first) this.begin()
     try {
       for (const frame of frames) {
         host.inspect({ type: 'frame', frame })
         reader.accept(frame)
-        if (controller.signal.aborted) return
+        if (this.aborted) return
       }
     } catch (error) {
       const failure = toAgentError(error, 'protocol', 'An event could not be applied')
@@ -113,7 +116,7 @@ export class Stream {
 
   private notice(notice: Notice) {
     const { host } = this
-    if (this.controller.signal.aborted) return
+    if (this.aborted) return
     if (notice.type === 'diagnostic') host.report({ runId: this.reader.fold.record.id, ...notice.diagnostic })
     else if (notice.type === 'connection') this.connection = notice.state
     // Later cursors are of no use after a reload, when what was open is forgotten and the run is read again.
@@ -126,8 +129,7 @@ export class Stream {
   }
 
   private async conclude(failure: AgentError | undefined) {
-    const { signal } = this.controller
-    if (signal.aborted || this.connection === 'idle') return
+    if (this.aborted || this.connection === 'idle') return
     this.connection = 'idle'
     clearTimeout(this.linger)
     let outcome = this.reader.fold.outcome()
@@ -145,7 +147,7 @@ export class Stream {
       const error = await checkSchemas(this.host, this.reader.fold, outcome, this.sentState).catch(
         (cause: unknown) => toAgentError(cause, 'protocol', 'A schema threw'),
       )
-      if (signal.aborted) return
+      if (this.aborted) return
       if (error) outcome = { type: 'error', error }
     }
     this.abort('release')

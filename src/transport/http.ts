@@ -1,8 +1,9 @@
 import { member } from '../json/value.js'
 import { AgentError, messageOf } from '../protocol/error.js'
-import { isStop, type Transport } from '../protocol/transport.js'
-import { isTerminal } from '../protocol/types.js'
+import { isStop, type Link, type Transport } from '../protocol/transport.js'
+import { isTerminal, type RunAgentInput } from '../protocol/types.js'
 import { Exchange } from '../sse/exchange.js'
+import { chain } from './chain.js'
 import { RUN_TOKEN, backOff, mayPass } from './rejoin.js'
 import { request, type RequestOptions } from './request.js'
 import { decodeResponse } from './response.js'
@@ -36,76 +37,85 @@ async function stopRun(options: HttpOptions, token: string) {
   }
 }
 
-/** Posts each run to an AG-UI endpoint and reads its event stream. If the server allows, it rejoins after a cut. */
-export function httpTransport(options: HttpOptions): Transport {
-  return async function* (input, { signal, report, cursor: token }) {
-    const { idleTimeoutMs = 300_000, reconnectTimeoutMs = 60_000 } = options
-    /** A run log numbers its events from 1, so this is also the last one's id, in any format. */
-    let count = 0
-    let ended = false
-    let tries = 0
-    let giveUpAt = 0
+/** The responses of one run: the one to its POST, and then one for each time that it is rejoined. */
+async function* responses(
+  options: HttpOptions,
+  input: RunAgentInput,
+  { signal, report, cursor: token }: Link,
+) {
+  const { idleTimeoutMs = 300_000, reconnectTimeoutMs = 60_000 } = options
+  /** A run log numbers its events from 1, so this is also the last one's id, in any format. */
+  let count = 0
+  let last: unknown
+  let tries = 0
+  let giveUpAt = 0
+  const ended = () => isTerminal(member(last, 'type'))
 
-    function stop() {
-      if (token && !ended && isStop(signal)) void stopRun(options, token)
-    }
-    if (signal.aborted) stop()
-    signal.addEventListener('abort', stop)
+  function stop() {
+    if (token && !ended() && isStop(signal)) void stopRun(options, token)
+  }
+  if (signal.aborted) stop()
+  signal.addEventListener('abort', stop)
 
-    async function post(exchange: Exchange) {
-      const link = new AbortController()
-      const cut = () => link.abort(exchange.signal.reason)
-      let answered = false
-      exchange.signal.addEventListener('abort', () =>
-        isStop(signal) && !answered ? setTimeout(cut, HEADERS_WAIT_MS) : cut(),
-      )
-      const init = { method: 'POST', body: JSON.stringify(input), signal: link.signal }
-      const response = await request(options, exchange, init, ({ ok, headers }) => {
-        answered = ok
-        token = (ok && headers.get(RUN_TOKEN)) || undefined
-        if (!signal.aborted) return
-        stop()
-        cut()
-      })
-      if (token) report({ type: 'cursor', cursor: token })
-      return response
-    }
+  async function post(exchange: Exchange) {
+    const link = new AbortController()
+    const cut = () => link.abort(exchange.signal.reason)
+    let answered = false
+    exchange.signal.addEventListener('abort', () =>
+      isStop(signal) && !answered ? setTimeout(cut, HEADERS_WAIT_MS) : cut(),
+    )
+    const init = { method: 'POST', body: JSON.stringify(input), signal: link.signal }
+    const response = await request(options, exchange, init, ({ ok, headers }) => {
+      answered = ok
+      token = (ok && headers.get(RUN_TOKEN)) || undefined
+      if (!signal.aborted) return
+      stop()
+      cut()
+    })
+    if (token) report({ type: 'cursor', cursor: token })
+    return response
+  }
 
-    for (;;) {
-      const exchange = new Exchange(signal, idleTimeoutMs)
-      let openedAt = Infinity
-      let cause: unknown = 'the stream ended early'
-      try {
-        const response = await (token
-          ? request(options, exchange, { headers: { [RUN_TOKEN]: token, 'last-event-id': `${count}` } })
-          : post(exchange))
-        openedAt = Date.now()
-        report({ type: 'connection', state: 'open' })
-        for await (const events of exchange.read(response, (emit) =>
-          decodeResponse(response, emit, options, report),
-        )) {
-          count += events.length
+  for (;;) {
+    const exchange = new Exchange(signal, idleTimeoutMs)
+    let openedAt = Infinity
+    let cause: unknown = 'the stream ended early'
+    try {
+      const response = await (token
+        ? request(options, exchange, { headers: { [RUN_TOKEN]: token, 'last-event-id': `${count}` } })
+        : post(exchange))
+      openedAt = Date.now()
+      report({ type: 'connection', state: 'open' })
+      yield exchange.read(response, (emit) => {
+        const take = (event: unknown) => {
+          count++
           tries = 0
-          ended = isTerminal(member(events.at(-1), 'type'))
-          yield events
+          emit((last = event))
         }
-      } catch (error) {
-        if (!token || signal.aborted) throw error
-        cause = error
-        if (member(error, 'status') === 404) throw lost(error)
-        if (!ended && !mayPass(error)) throw error
-      } finally {
-        exchange.close()
-      }
-      if (!token || ended) return
-
-      const now = Date.now()
-      // A connection that timed out lasted, but was not sound.
-      if (now - openedAt > SOUND_MS && !exchange.signal.aborted) tries = 0
-      if (tries === 0) giveUpAt = now + reconnectTimeoutMs
-      if (now >= giveUpAt) throw lost(cause)
-      report({ type: 'connection', state: 'reconnecting' })
-      await backOff(tries++, signal)
+        return decodeResponse(response, take, options, report)
+      })
+    } catch (error) {
+      if (!token || signal.aborted) throw error
+      cause = error
+      if (member(error, 'status') === 404) throw lost(error)
+      if (!ended() && !mayPass(error)) throw error
+    } finally {
+      exchange.close()
     }
+    if (!token || ended()) return
+
+    const now = Date.now()
+    // A connection that timed out lasted, but was not sound.
+    if (now - openedAt > SOUND_MS && !exchange.signal.aborted) tries = 0
+    if (tries === 0) giveUpAt = now + reconnectTimeoutMs
+    if (now >= giveUpAt) throw lost(cause)
+    report({ type: 'connection', state: 'reconnecting' })
+    await backOff(tries++, signal)
   }
 }
+
+/** Posts each run to an AG-UI endpoint and reads its event stream. If the server allows, it rejoins after a cut. */
+export const httpTransport =
+  (options: HttpOptions): Transport =>
+  (input, link) =>
+    chain(responses(options, input, link))
