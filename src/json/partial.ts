@@ -15,16 +15,32 @@ export interface PartialJson {
   /** The keys that lead to the innermost value that is still open, and whether that is a cut string or number. */
   position(): { keys: (string | number)[]; inScalar: boolean }
   readonly failed: boolean
+  /**
+   * Whether the text since the last `read` pays for another. That is always so unless an open container is very wide,
+   * and a caller that waits for it spends time linear in the text.
+   */
+  readonly worthReading: boolean
 }
+
+// What a read costs, in members of an object, of which a character pays for one. A list's items copy far quicker.
+const ITEM_COST = 1 / 64
+const FREE_COST = 256
 
 /** An incremental reader for one JSON text that arrives in pieces. */
 export function createPartialJson(maxDepth = MAX_DEPTH): PartialJson {
   const parser = new JSONParser({ emitPartialTokens: true, emitPartialValues: true })
   let last: ParsedElementInfo | undefined
   let failed = false
+  let unreadChars = 0
+  /** The cost of each open container. */
+  const costs: number[] = []
   parser.onValue = (element) => {
-    if (element.stack.length > maxDepth) throw new RangeError('JSON nests too deep')
+    const depth = element.stack.length
+    if (depth > maxDepth) throw new RangeError('JSON nests too deep')
     last = element
+    if (element.partial) return
+    costs[depth] = (costs[depth] ?? 0) + (Array.isArray(element.parent) ? ITEM_COST : 1)
+    if (costs.length > depth + 1) costs.length = depth + 1
   }
   const inScalar = () => last?.partial === true && last.value !== undefined
 
@@ -32,7 +48,11 @@ export function createPartialJson(maxDepth = MAX_DEPTH): PartialJson {
     get failed() {
       return failed
     },
+    get worthReading() {
+      return costs.reduce((sum, cost) => sum + cost, 0) <= FREE_COST + unreadChars
+    },
     push(text) {
+      unreadChars += text.length
       try {
         if (!failed) parser.write(text)
       } catch {
@@ -41,6 +61,7 @@ export function createPartialJson(maxDepth = MAX_DEPTH): PartialJson {
     },
     peek: () => last?.stack[1]?.value ?? last?.parent ?? last?.value,
     read({ depth: outermost = 0, dropCut = false } = {}) {
+      unreadChars = 0
       if (!last || !isContainer(last.parent)) return last?.value
       // The parser goes on writing to its open containers, so those are copied, from the inside out.
       let value = shallowCopy(last.parent as JsonObject)

@@ -186,6 +186,7 @@ export class Calls {
     call.reader ??= createReader!()
     call.reader.push(call.unread!)
     call.unread = ''
+    if (call.phase === 'streaming' && !call.reader.worthReading) return undefined
     const value = call.reader.read()
     return isObject(value) ? value : undefined
   }

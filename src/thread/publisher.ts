@@ -3,6 +3,8 @@ const FRAME_MS = 16
 const LEAST_GAP_MS = 30
 /** A hidden tab gets no frames. */
 const NO_FRAME_MS = 100
+/** A page that is slow to draw gets deltas less often, so that drawing them takes about this share of its time. */
+const DRAWING_SHARE = 0.2
 
 /** Calls the app's code, whose failure must not break the thread. */
 export function guard(callback: () => unknown): void {
@@ -21,6 +23,7 @@ export class Publisher<Snapshot extends object> {
   private timer: ReturnType<typeof setTimeout> | undefined
   private frame: number | undefined
   private lastFrameAt = -Infinity
+  private gapMs = LEAST_GAP_MS
 
   constructor(private readonly build: () => Snapshot) {
     this.snapshot = build()
@@ -39,9 +42,12 @@ export class Publisher<Snapshot extends object> {
   }
 
   private readonly onFrame = (time: number): void => {
-    if (time - this.lastFrameAt < LEAST_GAP_MS) return void (this.frame = requestAnimationFrame(this.onFrame))
+    if (time - this.lastFrameAt < this.gapMs) return void (this.frame = requestAnimationFrame(this.onFrame))
     this.lastFrameAt = time
+    const start = performance.now()
     this.now()
+    // A timer set in a frame runs once that frame is rendered and painted.
+    setTimeout(() => (this.gapMs = Math.max(LEAST_GAP_MS, (performance.now() - start) / DRAWING_SHARE)))
   }
 
   /** Publishes with the next frame. */

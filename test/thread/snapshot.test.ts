@@ -3,7 +3,7 @@ import { afterEach, describe, expect, it, vi } from 'vitest'
 import { z } from 'zod'
 import { afterRun, call, channel, contents, finished, run, setUp, started, text } from './support.ts'
 
-afterEach(() => vi.restoreAllMocks())
+afterEach(() => vi.restoreAllMocks().unstubAllGlobals().useRealTimers())
 
 const deepFreeze = (value) => {
   if (typeof value === 'object' && value) Object.values(Object.freeze(value)).forEach(deepFreeze)
@@ -56,6 +56,59 @@ describe('a thread', () => {
     await thread.sendMessage('Hi')
     expect(now().messages[1].content).toHaveLength(5000)
     expect(listener.mock.calls.length).toBeLessThan(8)
+  })
+
+  it('R3 tells them less often while the page is slow to draw', async () => {
+    vi.useFakeTimers()
+    vi.stubGlobal('requestAnimationFrame', (draw) => setTimeout(() => draw(Date.now()), 16))
+    vi.stubGlobal('cancelAnimationFrame', clearTimeout)
+    async function* endless() {
+      yield [started(), text('m')[0]]
+      for (;;) yield await new Promise((resolve) => setTimeout(resolve, 2, text('m', 'x')[1]))
+    }
+    const { thread } = setUp([endless])
+    let drawMs = 0
+    let draws = 0
+    let spentMs = 0
+    vi.spyOn(performance, 'now').mockImplementation(() => Date.now() + spentMs)
+    thread.subscribe(() => {
+      draws++
+      spentMs += drawMs
+    })
+    void thread.run()
+    async function drawsInASecond(cost) {
+      drawMs = cost
+      await vi.advanceTimersByTimeAsync(200)
+      draws = 0
+      await vi.advanceTimersByTimeAsync(1000)
+      return draws
+    }
+    expect(await drawsInASecond(0)).toBeGreaterThan(25)
+    expect(await drawsInASecond(500)).toBeOneOf([9, 10, 11])
+    expect(await drawsInASecond(0)).toBeGreaterThan(25)
+    thread.stop()
+  })
+
+  it('R3 copies a very wide argument less often than it publishes, and ends with all of it', async () => {
+    const whole = Object.fromEntries(Array.from({ length: 3000 }, (_, n) => [`k${n}`, n]))
+    const [start, ...deltas] = call('c', 'fill', JSON.stringify(whole).match(/.{1,100}/g))
+    const response = channel()
+    const { thread, now } = setUp([response])
+    void thread.run()
+    await response.send(started(), start, deltas.shift())
+    await expect.poll(() => now().toolCalls.get('c')?.args.k0).toBe(0)
+    const shown = new Set()
+    for (const delta of deltas) {
+      await response.send(delta)
+      // A command publishes at once.
+      thread.setState({})
+      shown.add(now().toolCalls.get('c').args)
+    }
+    const widths = [...shown].map((args) => Object.keys(args).length)
+    expect(shown.size).toBeLessThan(deltas.length / 4)
+    expect(widths.filter((width, at) => at > 0 && width > widths[at - 1] * 1.15 + 20)).toEqual([])
+    expect(now().toolCalls.get('c').args).toEqual(whole)
+    thread.stop()
   })
 
   it('shows arguments as they stream, keeping finished parts', async () => {
