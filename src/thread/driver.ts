@@ -222,8 +222,11 @@ export class Driver {
     }
     if (outcome.type === 'error') {
       const { code, retryable, status } = (this.error = outcome.error)
-      // Answers that the backend refuses would fail every later request too.
-      if (code === 'http' && !retryable && status !== 401 && status !== 403) conversation.interrupts.all = []
+      const isRefusal =
+        code === 'http'
+          ? !retryable && status !== 401 && status !== 403
+          : code === 'agent' && !reader.fold.started
+      if (isRefusal) conversation.interrupts.refused(this.attempt?.answers ?? [])
     }
     if (conversation.interrupts.unanswered.length > 0 || acted.type === 'success')
       handToPerson(conversation, this.tools)

@@ -15,6 +15,8 @@ export class RunFold {
   readonly calls: CallFold
   /** What the latest terminal event said. It is not final until the response ends, since an error may follow. */
   verdict: Outcome | undefined
+  /** Without this, an error is the agent's refusal of the request. */
+  started = false
   private readonly messages: MessageFold
   private readonly legacyInterrupts: OpenInterrupt[] = []
 
@@ -112,6 +114,7 @@ export class RunFold {
 
   private begin({ runId, input }: EventOf<'RUN_STARTED'>) {
     const { messages } = this.conversation
+    this.started = true
     const question = messages.current.at(-1)
     if (question && messages.noteOf(question.id)?.runId === this.record.id)
       messages.annotate(question.id, { runId })

@@ -8,6 +8,8 @@ const DAY_MS = 86_400_000
 
 export const expiryOf = ({ expiresAt }: Interrupt): number => Date.parse(expiresAt ?? '') || Infinity
 
+const isResolved = ({ answer }: OpenInterrupt): boolean => answer?.status === 'resolved'
+
 /** The parts of a request that answer interrupts. */
 export interface Resumption {
   resume?: ResumeEntry[]
@@ -43,9 +45,7 @@ export class Interrupts {
   /** Cancels what has no answer or has expired, since a request must cover every interrupt. Gives answers lost. */
   close(): OpenInterrupt[] {
     this.remove(({ via }) => via === 'tool')
-    const expired = this.all.filter(
-      (item) => item.answer?.status === 'resolved' && expiryOf(item) <= Date.now(),
-    )
+    const expired = this.all.filter((item) => isResolved(item) && expiryOf(item) <= Date.now())
     this.cancel([...expired, ...this.all.filter(({ answer }) => !answer)])
     return expired
   }
@@ -53,6 +53,15 @@ export class Interrupts {
   /** Takes back answers that Stop kept from going out, so that no approval rides on a later message. */
   withdraw(): void {
     if (this.unanswered.length === 0) this.cancel(this.all)
+  }
+
+  /**
+   * The agent refused a request with these answers, and would refuse them again. It may also refuse a request that
+   * leaves its questions open, so they go once more as cancels.
+   */
+  refused(answered: readonly OpenInterrupt[]): void {
+    this.all = []
+    if (answered.some(isResolved)) this.cancel(answered)
   }
 
   private cancel(interrupts: readonly OpenInterrupt[]) {

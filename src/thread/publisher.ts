@@ -5,6 +5,8 @@ const LEAST_GAP_MS = 30
 const NO_FRAME_MS = 100
 /** A page that is slow to draw gets deltas less often, so that drawing them takes about this share of its time. */
 const DRAWING_SHARE = 0.2
+/** Under `NO_FRAME_MS`, so that frames still publish and the gap can shrink again. */
+const MOST_GAP_MS = 75
 
 /** Calls the app's code, whose failure must not break the thread. */
 export function guard(callback: () => unknown): void {
@@ -47,7 +49,10 @@ export class Publisher<Snapshot extends object> {
     const start = performance.now()
     this.now()
     // A timer set in a frame runs once that frame is rendered and painted.
-    setTimeout(() => (this.gapMs = Math.max(LEAST_GAP_MS, (performance.now() - start) / DRAWING_SHARE)))
+    setTimeout(() => {
+      const gapMs = (performance.now() - start) / DRAWING_SHARE
+      this.gapMs = Math.min(Math.max(gapMs, LEAST_GAP_MS), MOST_GAP_MS)
+    })
   }
 
   /** Publishes with the next frame. */

@@ -122,15 +122,36 @@ describe('interrupts', () => {
     },
   )
 
-  it('do not lock the thread when the backend refuses their answers', async () => {
-    const { thread, requests } = await waitingOn(
-      one,
-      new AgentError('http', 'Unknown interrupt', { status: 400 }),
-    )
-    await thread.answer('a', yes)
-    await thread.sendMessage('Hello?')
-    expect(requests[2].resume).toBeUndefined()
-    expectSendable(requests[2])
+  describe.each([
+    ['an HTTP status', new AgentError('http', 'Refused', { status: 400 })],
+    ['a first RUN_ERROR', [{ type: 'RUN_ERROR', message: 'Refused' }]],
+  ])('do not lock the thread when their answers are refused by %s', (_, refusal) => {
+    it('of a backend that keeps them open', async () => {
+      const { thread, requests } = await waitingOn(one, refusal)
+      await thread.answer('a', yes)
+      await thread.sendMessage('Hello?')
+      await thread.sendMessage('And now?')
+      expect(requests.slice(2).map(({ resume }) => resume)).toEqual([
+        [{ interruptId: 'a', status: 'cancelled' }],
+        undefined,
+      ])
+    })
+
+    it('of a backend that has forgotten them', async () => {
+      const { thread, requests } = await waitingOn(one, refusal, refusal)
+      await thread.answer('a', yes)
+      await thread.sendMessage('Hello?')
+      await thread.sendMessage('And now?')
+      expect(requests[3].resume).toBeUndefined()
+      expectSendable(requests[3])
+    })
+
+    it('and retry still sends the answers', async () => {
+      const { thread, requests } = await waitingOn(one, refusal)
+      await thread.answer('a', yes)
+      await thread.retry()
+      expect(requests[2].resume).toEqual([{ interruptId: 'a', ...yes }])
+    })
   })
 
   it('do not carry an approval that Stop held back into the next message', async () => {

@@ -106,7 +106,7 @@ describe('a state recipe', () => {
   })
 
   it('edits a member named __proto__ as data', () => {
-    const next = edited(JSON.parse('{"__proto__":{"n":1}}'), (draft) => void draft.__proto__.n++)
+    const next = edited(JSON.parse('{"__proto__":{"n":1}}'), (draft) => draft.__proto__.n++)
     expect(JSON.stringify(next)).toBe('{"__proto__":{"n":2}}')
     expect({}.n).toBeUndefined()
   })

@@ -84,7 +84,7 @@ describe('a thread', () => {
       return draws
     }
     expect(await drawsInASecond(0)).toBeGreaterThan(25)
-    expect(await drawsInASecond(500)).toBeOneOf([9, 10, 11])
+    expect(await drawsInASecond(500)).toBeOneOf([11, 12, 13])
     expect(await drawsInASecond(0)).toBeGreaterThan(25)
     thread.stop()
   })
