@@ -1,5 +1,6 @@
 'use client'
 import { useContext, useEffect, useMemo, type ComponentPropsWithoutRef, type ReactNode } from 'react'
+import { styled } from '../dom/part.js'
 import { ThreadContext } from '../react/context.js'
 import { TrafficLog } from './log.js'
 import { Panel, type InspectedThread } from './panel.js'
@@ -20,7 +21,6 @@ export function Inspector({
   thread: given,
   maxBytes = 32 * 2 ** 20,
   onClose,
-  className,
   ...props
 }: InspectorProps): ReactNode {
   const provided = useContext(ThreadContext) as InspectedThread | undefined
@@ -31,11 +31,7 @@ export function Inspector({
   useEffect(() => watched.thread.inspect(watched.log.add), [watched])
 
   return (
-    <section
-      aria-label="Inspector"
-      {...props}
-      className={className ? `rw-devtools ${className}` : 'rw-devtools'}
-    >
+    <section aria-label="Inspector" {...styled('rw-devtools', props)}>
       {!props.hidden && <Panel {...watched} onClose={onClose} />}
     </section>
   )

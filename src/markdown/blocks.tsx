@@ -3,22 +3,23 @@ import type { MarkedToken, Token, Tokens } from 'marked'
 import { createElement, memo, type ReactNode } from 'react'
 import { CodeBlock } from './code-block.js'
 import { useContent } from './context.js'
-import { MAX_DEPTH, renderInline } from './inline.js'
+import { renderInline } from './inline.js'
 import { known } from './lex.js'
 
 interface BlockProps<Kind = MarkedToken> {
   token: Kind
-  depth: number
+  /** A block inside another follows its direction. */
+  nested?: boolean
   /** Whether more of this block may arrive. */
   open?: boolean
 }
 
-const renderBlocks = (tokens: Token[], depth: number, open = false) =>
+const renderBlocks = (tokens: Token[], open = false) =>
   known(tokens).map((token, key) => (
-    <Block key={key} token={token} depth={depth + 1} open={open && key === tokens.length - 1} />
+    <Block key={key} token={token} nested open={open && key === tokens.length - 1} />
   ))
 
-const Item = /* @__PURE__ */ memo(function Item({ token, depth, open }: BlockProps<Tokens.ListItem>) {
+const Item = /* @__PURE__ */ memo(function Item({ token, open }: BlockProps<Tokens.ListItem>) {
   const { labels } = useContent()
   return (
     <li className={token.task ? 'rw-task' : undefined}>
@@ -30,7 +31,7 @@ const Item = /* @__PURE__ */ memo(function Item({ token, depth, open }: BlockPro
           aria-label={token.checked ? labels.taskDone : labels.taskOpen}
         />
       )}
-      {renderBlocks(token.tokens, depth, open)}
+      {renderBlocks(token.tokens, open)}
     </li>
   )
 })
@@ -66,16 +67,15 @@ function Table({ token }: { token: Tokens.Table }) {
 
 export const Block = /* @__PURE__ */ memo(function Block({
   token,
-  depth,
+  nested,
   open = false,
 }: BlockProps): ReactNode {
-  if (depth > MAX_DEPTH) return <p>{token.raw}</p>
   switch (token.type) {
     // Tight and loose lists get the same markup, so a list does not jump when a blank line arrives.
     case 'text':
     case 'paragraph':
       if (token.tokens?.length === 0) return null
-      return <p dir={depth ? undefined : 'auto'}>{token.tokens ? renderInline(token.tokens) : token.text}</p>
+      return <p dir={nested ? undefined : 'auto'}>{token.tokens ? renderInline(token.tokens) : token.text}</p>
     case 'heading':
       return token.tokens.length
         ? createElement(`h${token.depth}`, { dir: 'auto' }, renderInline(token.tokens))
@@ -83,13 +83,13 @@ export const Block = /* @__PURE__ */ memo(function Block({
     case 'code':
       return <CodeBlock code={token.text} language={token.lang?.split(/\s/, 1)[0] ?? ''} open={open} />
     case 'blockquote':
-      return <blockquote dir="auto">{renderBlocks(token.tokens, depth, open)}</blockquote>
+      return <blockquote dir="auto">{renderBlocks(token.tokens, open)}</blockquote>
     case 'list':
       return createElement(
         token.ordered ? 'ol' : 'ul',
-        { dir: depth ? undefined : 'auto', start: token.ordered ? token.start : undefined },
+        { dir: nested ? undefined : 'auto', start: token.ordered ? token.start : undefined },
         token.items.map((item, key) => (
-          <Item key={key} token={item} depth={depth} open={open && key === token.items.length - 1} />
+          <Item key={key} token={item} open={open && key === token.items.length - 1} />
         )),
       )
     case 'table':

@@ -1,20 +1,15 @@
-import type { MarkedToken, Token } from 'marked'
+import type { MarkedToken, Token, Tokens } from 'marked'
 import type { ReactNode } from 'react'
 import { linkHref } from '../url/policy.js'
 import { decodeEntities } from './entities.js'
 import { known } from './lex.js'
 import { MediaGate } from './media-gate.js'
 
-/** Nesting past this depth is shown as its source, since no layout survives it. */
-export const MAX_DEPTH = 32
+const titleOf = ({ title }: Tokens.Link | Tokens.Image) => (title ? decodeEntities(title) : undefined)
 
-export function renderInline(tokens: Token[] | undefined, depth = 0): ReactNode[] {
-  return known(tokens).map((token, key) =>
-    depth > MAX_DEPTH ? token.raw : renderToken(token, key, depth + 1),
-  )
-}
+export const renderInline = (tokens: Token[]): ReactNode[] => known(tokens).map(renderToken)
 
-function renderToken(token: MarkedToken, key: number, depth: number): ReactNode {
+function renderToken(token: MarkedToken, key: number): ReactNode {
   switch (token.type) {
     case 'text':
       return decodeEntities(token.text)
@@ -23,7 +18,7 @@ function renderToken(token: MarkedToken, key: number, depth: number): ReactNode 
     case 'strong':
     case 'em':
     case 'del':
-      return <token.type key={key}>{renderInline(token.tokens, depth)}</token.type>
+      return <token.type key={key}>{renderInline(token.tokens)}</token.type>
     case 'codespan':
       return <code key={key}>{token.text}</code>
     case 'br':
@@ -33,11 +28,11 @@ function renderToken(token: MarkedToken, key: number, depth: number): ReactNode 
       return null
     case 'link': {
       const href = linkHref(token.autolink ? token.href : decodeEntities(token.href))
-      const children = token.autolink ? token.text : renderInline(token.tokens, depth)
+      const children = token.autolink ? token.text : renderInline(token.tokens)
       if (!href) return <span key={key}>{children}</span>
       // A new tab, because leaving the page would end the conversation.
       return (
-        <a key={key} href={href} title={token.title ?? undefined} target="_blank" rel="noopener noreferrer">
+        <a key={key} href={href} title={titleOf(token)} target="_blank" rel="noopener noreferrer">
           {children}
         </a>
       )
@@ -46,7 +41,7 @@ function renderToken(token: MarkedToken, key: number, depth: number): ReactNode 
       const alt = decodeEntities(token.text)
       return (
         <MediaGate key={key} url={decodeEntities(token.href)} description={alt}>
-          {(src) => <img src={src} alt={alt} title={token.title ?? undefined} referrerPolicy="no-referrer" />}
+          {(src) => <img src={src} alt={alt} title={titleOf(token)} referrerPolicy="no-referrer" />}
         </MediaGate>
       )
     }

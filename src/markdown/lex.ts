@@ -1,23 +1,34 @@
 import { Lexer, Tokenizer, type MarkedToken, type Token, type Tokens } from 'marked'
+import { escapeLiterals } from './literal.js'
+
+/** Nesting past this depth is shown as its source. No layout survives it, and each level reads the text again. */
+const MAX_DEPTH = 32
 
 /** How many characters of one paragraph may be searched in vain for closing marks. No real prose comes near. */
 const MAX_SEARCHED = 300_000
 
 const CJK = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u
+const URL_IN_CJK = /^(?:https?:\/\/|www\.)[^\s<]{1,2000}?(?=[\u3000-\u303f\uff00-\uffef])/i
+const MANY_MARKERS = /^(?:[ \t]*(?:>|(?:[*+-]|\d+[.)])[ \t])){32}/
 const MATH_START = /\n(\$\$|\\\[)\n/
 const MATH_BLOCK = /^(?:\$\$|\\\[)\n([^]*?)(?:\n(?:\$\$|\\\]) *(?=\n|$)|\n?$)/
 
+/** Reads a block that ends where maths begins, since a formula may follow its sentence with no blank line. */
+function beforeMath<Found extends Token>(source: string, read: (text: string) => Found | undefined) {
+  // Looking nearby first keeps a chain of formulas from being read to its end for each one.
+  const near = source.slice(0, 1000).search(MATH_START)
+  const found = read(near < 0 ? source : source.slice(0, near))
+  const end = found?.raw.search(MATH_START) ?? -1
+  return end < 0 ? found : read(source.slice(0, end))
+}
+
 /** Reads markdown as models write it. HTML is ordinary text, so that markdown between an agent's tags keeps working. */
 class ModelTokenizer extends Tokenizer {
-  private searchedIn = ''
-  private searched = 0
+  searched = 0
 
   /** marked searches to the paragraph's end for each mark that never closes, so thousands would freeze the page. */
-  private within<Found>(source: string, paragraph: string, search: () => Found): Found | undefined {
-    if (!/^[*_~]/.test(source)) return undefined
-    if (paragraph !== this.searchedIn) this.searched = 0
-    this.searchedIn = paragraph
-    if (this.searched > MAX_SEARCHED) return undefined
+  private within<Found>(source: string, search: () => Found): Found | undefined {
+    if (!/^[*_~]/.test(source) || this.searched > MAX_SEARCHED) return undefined
     const found = search()
     if (!found) this.searched += source.length
     return found
@@ -26,7 +37,6 @@ class ModelTokenizer extends Tokenizer {
   override emStrong(source: string, paragraph: string, before?: string) {
     return this.within(
       source,
-      paragraph,
       () => super.emStrong(source, paragraph, before) ?? this.strongInCjk(source, before),
     )
   }
@@ -41,14 +51,16 @@ class ModelTokenizer extends Tokenizer {
   /** One tilde is a range or "about", as in `5~10`. */
   override del(source: string, paragraph: string, before?: string) {
     if (!source.startsWith('~~')) return undefined
-    return this.within(source, paragraph, () => super.del(source, paragraph, before))
+    return this.within(source, () => super.del(source, paragraph, before))
   }
 
-  /** A bare URL ends at full-width punctuation, which would otherwise become part of its host. */
-  override url(source: string) {
-    const link = super.url(source)
-    const end = link?.raw.search(/[\u3000-\u303f\uff00-\uffef]/) ?? -1
-    return end < 0 ? link : super.url(source.slice(0, end))
+  /**
+   * A bare URL ends at full-width punctuation, which would otherwise become part of its host. This is not done in
+   * `url`, since marked finds e-mail addresses in linear time only while that method is its own.
+   */
+  override autolink(source: string) {
+    const bare = !this.lexer.state.inLink && URL_IN_CJK.exec(source)?.[0]
+    return bare ? this.url(bare) : super.autolink(source)
   }
 
   /** A definition is not drawn, so a footnote or a line such as `[Note]: important` must not be taken for one. */
@@ -57,27 +69,26 @@ class ModelTokenizer extends Tokenizer {
     return found && !found.tag.startsWith('^') && /^([a-z]+:|[/#.])/i.test(found.href) ? found : undefined
   }
 
-  /** Maths stays as it was written. */
-  override escape(source: string): Tokens.Escape | undefined {
-    const raw = /^\\\([^\n]{1,300}?\\\)/.exec(source)?.[0]
-    return raw ? { type: 'escape', raw, text: raw } : super.escape(source)
-  }
-
   override fences(source: string): Tokens.Code | undefined {
     const [raw, text = ''] = MATH_BLOCK.exec(source) ?? []
     return raw ? { type: 'code', raw, text, lang: 'math' } : super.fences(source)
   }
 
-  override lheading(source: string) {
-    const found = super.lheading(source)
-    return found && MATH_START.test(found.raw) ? undefined : found
+  /** marked reads the rest of such a line again at each of its markers. */
+  override list(source: string) {
+    return MANY_MARKERS.test(source) ? undefined : super.list(source)
   }
 
-  /** A maths block may follow its sentence with no blank line. */
+  override blockquote(source: string) {
+    return MANY_MARKERS.test(source) ? undefined : super.blockquote(source)
+  }
+
+  override lheading(source: string) {
+    return beforeMath(source, (text) => super.lheading(text))
+  }
+
   override paragraph(source: string) {
-    const found = super.paragraph(source)
-    const end = found?.raw.search(MATH_START) ?? -1
-    return end < 0 ? found : super.paragraph(source.slice(0, end))
+    return beforeMath(source, (text) => super.paragraph(text))
   }
 
   override html(): undefined {}
@@ -95,11 +106,38 @@ export const known = (tokens: Token[] = []) => tokens as MarkedToken[]
 
 const asText = (text: string): MarkedToken[] => [{ type: 'text', raw: text, text }]
 
+class ModelLexer extends Lexer {
+  private depth = 0
+
+  constructor(private readonly reader = new ModelTokenizer()) {
+    super({ gfm: true, breaks: true, tokenizer: reader })
+  }
+
+  private nested(source: string, tokens: Token[], read: () => Token[]): Token[] {
+    if (++this.depth > MAX_DEPTH) tokens.push(...asText(source))
+    else read()
+    this.depth--
+    return tokens
+  }
+
+  override blockTokens<List extends Token[]>(source: string, tokens: Token[] = [], clipped?: boolean) {
+    return this.nested(source, tokens, () => super.blockTokens(source, tokens, clipped)) as List
+  }
+
+  override inlineTokens(source: string, tokens: Token[] = []) {
+    const isWhole = this.depth === 0
+    if (isWhole) this.reader.searched = 0
+    return this.nested(source, tokens, () =>
+      super.inlineTokens(isWhole ? escapeLiterals(source) : source, tokens),
+    )
+  }
+}
+
 function lex(text: string, read: (lexer: Lexer) => Token[]): MarkedToken[] {
   try {
-    return known(read(new Lexer({ gfm: true, breaks: true, tokenizer: new ModelTokenizer() })))
+    return known(read(new ModelLexer()))
   } catch {
-    // Thousands of nested quotes overflow the stack. The text is still worth showing.
+    // A very long run can overflow the stack of a regular expression. The text is still worth showing.
     return asText(text)
   }
 }
@@ -115,3 +153,7 @@ export function lexBlocks(text: string): MarkedToken[] {
 export function lexInline(text: string): MarkedToken[] {
   return PLAIN.test(text) ? asText(text) : lex(text, (lexer) => lexer.inlineTokens(text))
 }
+
+export const isVisible = (token: MarkedToken) => token.type !== 'space' && token.type !== 'def'
+
+export const readWhole = (text: string): MarkedToken[] => lexBlocks(text).filter(isVisible)

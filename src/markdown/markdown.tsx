@@ -1,11 +1,12 @@
 'use client'
-import { forwardRef, memo, useMemo, useState, type HTMLAttributes } from 'react'
+import type { MarkedToken } from 'marked'
+import { memo, useMemo, useState } from 'react'
+import { part, styled, type PartProps } from '../dom/part.js'
 import { Block } from './blocks.js'
 import { renderInline } from './inline.js'
-import { lexInline } from './lex.js'
-import { createReader } from './reader.js'
+import { lexInline, readWhole } from './lex.js'
 
-export interface MarkdownProps extends Omit<HTMLAttributes<HTMLElement>, 'children'> {
+export interface MarkdownProps extends PartProps {
   text: string
   /** More text may follow: half-finished syntax is completed or held back. */
   streaming?: boolean | undefined
@@ -13,26 +14,37 @@ export interface MarkdownProps extends Omit<HTMLAttributes<HTMLElement>, 'childr
   inline?: boolean | undefined
 }
 
-function Blocks({ text, streaming }: { text: string; streaming: boolean }) {
+/** Gives a text's blocks. Each drawing has a reader of its own, which may remember the text before. */
+type Reader = (text: string, streaming: boolean) => MarkedToken[]
+
+export const markdownWith = (createReader: () => Reader) =>
+  memo(
+    part<MarkdownProps>(function Markdown({ text, streaming = false, inline, ...rest }, ref) {
+      const props = { ...styled('rw-markdown', rest), ref }
+      if (inline) return <span {...props}>{renderInline(lexInline(text))}</span>
+      return (
+        <div {...props}>
+          <Blocks createReader={createReader} text={text} streaming={streaming} />
+        </div>
+      )
+    }),
+  )
+
+function Blocks({
+  createReader,
+  text,
+  streaming,
+}: {
+  createReader: () => Reader
+  text: string
+  streaming: boolean
+}) {
   const [read] = useState(createReader)
   const blocks = useMemo(() => read(text, streaming), [read, text, streaming])
   return blocks.map((token, key) => (
-    <Block key={key} token={token} depth={0} open={streaming && key === blocks.length - 1} />
+    <Block key={key} token={token} open={streaming && key === blocks.length - 1} />
   ))
 }
 
-/** Draws GitHub-flavoured markdown. HTML stays text, and links and images follow the URL policy. */
-export const Markdown = /* @__PURE__ */ memo(
-  /* @__PURE__ */ forwardRef<HTMLDivElement, MarkdownProps>(function Markdown(
-    { text, streaming = false, inline, className, ...rest },
-    ref,
-  ) {
-    const props = { ...rest, ref, className: className ? `rw-markdown ${className}` : 'rw-markdown' }
-    if (inline) return <span {...props}>{renderInline(lexInline(text))}</span>
-    return (
-      <div {...props}>
-        <Blocks text={text} streaming={streaming} />
-      </div>
-    )
-  }),
-)
+/** Markdown that arrives whole, as a surface's does, which then need not download the code for streams. */
+export const Markdown = /* @__PURE__ */ markdownWith(() => readWhole)

@@ -1,5 +1,7 @@
 'use client'
-import { useState, useSyncExternalStore, type ReactNode } from 'react'
+import { useState, type ReactNode } from 'react'
+import { holdFocus } from '../dom/part.js'
+import { useInBrowser } from '../dom/use-in-browser.js'
 import { mediaAccess } from '../url/policy.js'
 import { useContent } from './context.js'
 
@@ -15,15 +17,11 @@ export interface MediaGateProps {
 }
 
 const LABELS = { image: 'loadImage', video: 'loadVideo', audio: 'loadAudio' } as const
-const subscribe = () => () => {}
-const readOrigin = () => globalThis.location?.origin
-const noOrigin = () => undefined
 
 /** Draws media from a trusted origin at once, and a button that names the host for any other. */
 export function MediaGate({ url, kind = 'image', description, children }: MediaGateProps) {
   const { allowedOrigins, labels } = useContent()
-  // A server does not know the page's origin, so hydration must start without it too.
-  const pageOrigin = useSyncExternalStore<string | undefined>(subscribe, readOrigin, noOrigin)
+  const pageOrigin = useInBrowser(() => globalThis.location?.origin)
   // Consent is for one URL: an agent that swaps it has to ask again.
   const [accepted, accept] = useState<string>()
   const access = mediaAccess(url, { pageOrigin, allowedOrigins })
@@ -39,8 +37,7 @@ export function MediaGate({ url, kind = 'image', description, children }: MediaG
         // Media can sit inside a link or a card with an action of its own.
         event.preventDefault()
         event.stopPropagation()
-        // This button is about to go, and would drop the focus to the top of the page.
-        event.currentTarget.parentElement?.closest<HTMLElement>('[tabindex]')?.focus({ preventScroll: true })
+        holdFocus(event.currentTarget)
         accept(url)
       }}
     >

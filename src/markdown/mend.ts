@@ -1,5 +1,6 @@
 import type { MarkedToken } from 'marked'
 import { known, lexInline } from './lex.js'
+import { INLINE_MATH } from './literal.js'
 
 /** A line of nothing but markers could still become a list item, a rule, a fence, a heading or a table. */
 const UNDECIDED_LINE = /^[\s>|:=*_+#`~-]*(?:\d{1,9}(?:[.)] *)?)?(?:\[[ xX]?\]? ?)?$/
@@ -12,6 +13,9 @@ export function holdBackLine(text: string): string {
 
 const OPEN_LINK = /(!?)\[([^[\]\n]*)(?:\](?:\((?:[^()\s]|\([^()\s]*(?:\)|$))*(?: [^)\n]*)?)?)?$/y
 
+const MARKS = /* @__PURE__ */ (() =>
+  new RegExp(`${INLINE_MATH.source}|${/\\[^]|`+|\*+|_+|~+|!?\[/.source}`, 'g'))()
+
 /** Bold, italic and struck through at once leave five marks open. Many more are not emphasis. */
 const MAX_OPEN = 8
 
@@ -21,7 +25,7 @@ function mendInline(text: string, tries = 4): string {
   if (tries === 0) return text
   const open: string[] = []
   const close = (body: string) => body.trimEnd() + open.reverse().join('')
-  const marks = /\\[^]|`+|\*+|_+|~+|!?\[/g
+  const marks = new RegExp(MARKS)
 
   for (let match; (match = marks.exec(text));) {
     const [mark] = match
@@ -30,7 +34,7 @@ function mendInline(text: string, tries = 4): string {
     const before = text[start - 1] ?? ' '
     const after = text[end]
 
-    if (mark[0] === '\\') continue
+    if (mark[0] === '\\' || mark[0] === '$') continue
     if (mark[0] === '`') {
       const closing = text.indexOf(mark, end)
       if (closing < 0) return close(after ? text.replace(/`{1,3}$/, '') + mark : text.slice(0, start))

@@ -13,6 +13,7 @@ function words(tokens: Token[]): string {
       }
       if (token.type === 'br' || token.type === 'html' || token.type === 'space') return '\n'
       if (token.type === 'code') return `${token.text}\n`
+      if (token.type === 'codespan') return token.text
       if ('tokens' in token && token.tokens)
         return words(token.tokens) + (/^(heading|paragraph|text)$/.test(token.type) ? '\n' : '')
       return 'text' in token ? decodeEntities(token.text) : ''

@@ -1,9 +1,7 @@
 import type { MarkedToken } from 'marked'
-import { lexBlocks } from './lex.js'
+import { isVisible, lexBlocks, readWhole } from './lex.js'
 import { joinFront, splitFront, type Front } from './long-block.js'
 import { holdBackLine, mendBlock } from './mend.js'
-
-const isVisible = (token: MarkedToken) => token.type !== 'space' && token.type !== 'def'
 
 /** Longer than any list marker, so a line of this length can no longer turn into the next item. */
 const DECIDED_LENGTH = 16
@@ -51,7 +49,7 @@ export function createReader(): (text: string, streaming: boolean) => MarkedToke
       finished = []
       front = undefined
     }
-    if (!streaming && !consumed) return lexBlocks(text).filter(isVisible)
+    if (!streaming && !consumed) return readWhole(text)
 
     const opening = front?.opening ?? ''
     const rest = text.slice(consumed.length)
@@ -59,7 +57,7 @@ export function createReader(): (text: string, streaming: boolean) => MarkedToke
     const tokens = lexBlocks(source)
     hasDefinitions ||= tokens.some((token) => token.type === 'def')
     // A definition can give meaning to a link anywhere in the text.
-    if (!streaming && hasDefinitions) return lexBlocks(text).filter(isVisible)
+    if (!streaming && hasDefinitions) return readWhole(text)
 
     let offset = streaming ? consume(tokens, source) : 0
     if (streaming && !/\n\s*\n$/.test(source.slice(-8))) mendBlock(tokens.findLast(isVisible))

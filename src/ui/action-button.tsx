@@ -1,5 +1,5 @@
 import type { ButtonHTMLAttributes } from 'react'
-import { part, styled } from './part.js'
+import { part, styled } from '../dom/part.js'
 
 export interface ActionButtonProps extends ButtonHTMLAttributes<HTMLButtonElement> {
   /** Its accessible name and tooltip. */

@@ -1,5 +1,6 @@
 'use client'
-import { useState, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
+import { holdFocus, part, styled, type PartProps } from '../dom/part.js'
 import { useCopy } from '../markdown/use-copy.js'
 import { useThreadInstance } from '../react/context.js'
 import { useThread } from '../react/hooks.js'
@@ -9,13 +10,13 @@ import { isBusy } from '../thread/status.js'
 import { ActionButton, type ActionButtonProps } from './action-button.js'
 import { useConfig, useLabels, type Feedback } from './config.js'
 import { Icon } from './icon.js'
-import { holdFocus, part, styled, type PartProps } from './part.js'
 import type { TurnProps } from './renderers.js'
 import { draw } from './slot.js'
+import { useKept } from './use-kept.js'
 
 type ButtonProps = Partial<ActionButtonProps>
 
-const useBusy = () => useThread(({ status }) => isBusy(status))
+export const useBusy = () => useThread(({ status }) => isBusy(status))
 
 export const CopyAction = /* @__PURE__ */ part<TurnProps & ButtonProps, HTMLButtonElement>(
   function CopyAction({ turn, ...props }, ref) {
@@ -76,8 +77,9 @@ export const BranchPicker = /* @__PURE__ */ part<TurnProps & PartProps>(function
 ) {
   const labels = useLabels()
   const thread = useThreadInstance()
-  const busy = useBusy()
   const { branch } = useTurnInfo(turn)
+  // Most turns have one version, and need not be drawn again when a run starts.
+  const busy = useThread(({ status }) => branch !== undefined && isBusy(status))
   if (!branch) return null
   const { messageId, index, count } = branch
   return (
@@ -105,12 +107,11 @@ function Thumbs({ turn, onFeedback }: TurnProps & { onFeedback: (feedback: Feedb
   const labels = useLabels()
   const threadId = useThread((snapshot) => snapshot.threadId)
   const { runs } = useTurnInfo(turn)
-  // By turn, because the versions of a reply take turns in this place.
-  const [given, setGiven] = useState<ReadonlyMap<string, Feedback['rating']>>(new Map())
+  const [given, give] = useKept<Feedback['rating']>(`rating ${turn.id}`)
 
   function rate(rating: Feedback['rating']) {
-    if (given.get(turn.id) === rating) return
-    setGiven(new Map(given).set(turn.id, rating))
+    if (given === rating) return
+    give(rating)
     const messageId = turn.parts.findLast(({ type }) => type === 'text')?.id ?? turn.id
     onFeedback({
       rating,
@@ -124,7 +125,7 @@ function Thumbs({ turn, onFeedback }: TurnProps & { onFeedback: (feedback: Feedb
     <ActionButton
       key={rating}
       label={labels[`${rating}Reply`]}
-      aria-pressed={given.get(turn.id) === rating}
+      aria-pressed={given === rating}
       onClick={() => rate(rating)}
     >
       <Icon name={rating} />

@@ -1,4 +1,5 @@
 'use client'
+import { part, styled, type PartProps } from '../dom/part.js'
 import { useThread } from '../react/hooks.js'
 import type { Turn } from '../react/turns.js'
 import { useTurnInfo } from '../react/use-turns.js'
@@ -7,7 +8,6 @@ import { MessageActions } from './actions.js'
 import { useLabels } from './config.js'
 import { Icon } from './icon.js'
 import { Dots } from './notices.js'
-import { part, styled, type PartProps } from './part.js'
 import type { TurnProps } from './renderers.js'
 import { TurnParts } from './turn-parts.js'
 

@@ -1,12 +1,12 @@
 'use client'
 import type { ReactNode } from 'react'
+import { part, styled, type PartProps } from '../dom/part.js'
 import { member } from '../json/value.js'
 import { MediaGate } from '../markdown/media-gate.js'
 import type { ContentPart, Message } from '../protocol/types.js'
 import { linkHref } from '../url/policy.js'
 import { useLabels } from './config.js'
 import { Icon } from './icon.js'
-import { part, styled, type PartProps } from './part.js'
 
 type MediaPart = Exclude<ContentPart, { type: 'text' }>
 

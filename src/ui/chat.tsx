@@ -1,5 +1,6 @@
 'use client'
 import { useEffect, type CSSProperties, type ReactNode, type Ref, type RefAttributes } from 'react'
+import { part, styled } from '../dom/part.js'
 import type { JsonObject } from '../json/value.js'
 import { ThreadProvider, useThreadInstance } from '../react/context.js'
 import type { AgentRunOptions } from '../react/use-own-thread.js'
@@ -7,7 +8,6 @@ import type { Thread } from '../thread/types.js'
 import { Composer } from './composer.js'
 import { ChatProvider, type ChatConfig } from './config.js'
 import { MessageList } from './message-list.js'
-import { part, styled } from './part.js'
 
 export interface ChatProps<State = JsonObject, Result = unknown>
   extends AgentRunOptions<State, Result>, ChatConfig {

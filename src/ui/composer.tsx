@@ -1,5 +1,6 @@
 'use client'
 import { useEffect, useRef, type ReactNode } from 'react'
+import { part, styled, type PartProps } from '../dom/part.js'
 import { useThreadInstance } from '../react/context.js'
 import { useThread } from '../react/hooks.js'
 import { textOf } from '../react/turns.js'
@@ -10,7 +11,6 @@ import { ActionButton } from './action-button.js'
 import { useConfig, useLabels } from './config.js'
 import { GrowingInput } from './growing-input.js'
 import { Icon } from './icon.js'
-import { part, styled, type PartProps } from './part.js'
 
 /** The messages that wait for the run to end. After Stop or an error they wait for the person. */
 export const Queue = /* @__PURE__ */ part<PartProps & { onAction?: () => void }, HTMLUListElement>(

@@ -1,7 +1,7 @@
 'use client'
 import { useState, type ReactNode } from 'react'
+import { part, type PartProps } from '../dom/part.js'
 import { Icon } from './icon.js'
-import { part, type PartProps } from './part.js'
 
 export interface DisclosureProps extends PartProps {
   /** Whether it is open until the person opens or closes it. */

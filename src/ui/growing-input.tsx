@@ -1,5 +1,5 @@
 import type { TextareaHTMLAttributes } from 'react'
-import { part } from './part.js'
+import { part } from '../dom/part.js'
 
 /** More than fills the box at its tallest. */
 const MIRRORED = 4000

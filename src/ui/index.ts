@@ -1,6 +1,7 @@
 export type { Highlight } from '../markdown/context.js'
-export { Markdown, type MarkdownProps } from '../markdown/markdown.js'
+export type { MarkdownProps } from '../markdown/markdown.js'
 export { MediaGate, type MediaGateProps } from '../markdown/media-gate.js'
+export { Markdown } from '../markdown/streaming-markdown.js'
 export { ActionButton, type ActionButtonProps } from './action-button.js'
 export { BranchPicker, CopyAction, EditAction, MessageActions, RegenerateAction } from './actions.js'
 export { Approval } from './approval.js'

@@ -44,6 +44,7 @@ const chatLabels = {
   result: 'Result',
   running: 'Running',
   waiting: 'Waiting for you',
+  answered: 'Answered',
   done: 'Done',
   failed: 'Failed',
   denied: 'Not run',
@@ -71,6 +72,7 @@ const chatLabels = {
   retry: 'Try again',
   saveFailed: 'This conversation could not be saved, and may be lost if you leave.',
   renderFailed: 'This part could not be shown.',
+  loadFailed: 'This part could not be downloaded.',
 }
 
 /** Every word that the components show or announce. */

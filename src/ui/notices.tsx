@@ -1,8 +1,8 @@
 'use client'
+import { holdFocus, part, styled, type PartProps } from '../dom/part.js'
 import { useThreadInstance } from '../react/context.js'
 import { useConfig, useLabels, type Suggestion } from './config.js'
 import { Icon } from './icon.js'
-import { holdFocus, part, styled, type PartProps } from './part.js'
 import type { ErrorProps } from './renderers.js'
 
 /** Why the run failed, with a button to try again. */

@@ -1,18 +1,19 @@
 'use client'
-import { Markdown } from '../markdown/markdown.js'
+import { part, styled } from '../dom/part.js'
+import { Markdown } from '../markdown/streaming-markdown.js'
 import type { Step, Subagent, ToolCallStatus } from '../thread/types.js'
 import { useLabels } from './config.js'
 import { Disclosure, type DisclosureProps } from './disclosure.js'
+import { humanize } from './humanize.js'
 import { Icon } from './icon.js'
-import { part, styled } from './part.js'
 import type { StepsProps, SubagentProps, TextProps } from './renderers.js'
-import { humanize } from './schema-fields.js'
 
 const MARKS = {
   streaming: 'running',
   pending: 'running',
   running: 'running',
   waiting: 'waiting',
+  answered: 'waiting',
   suspended: 'waiting',
   complete: 'done',
   error: 'failed',
@@ -28,7 +29,7 @@ export function StatusLine({
   status,
   title,
 }: {
-  status: ToolCallStatus | Step['status'] | Subagent['status']
+  status: ToolCallStatus | Step['status'] | Subagent['status'] | 'answered'
   title: string
 }) {
   const labels = useLabels()
@@ -38,7 +39,7 @@ export function StatusLine({
       <Icon name={mark === 'noResult' ? 'unfinished' : mark} />
       <bdi className="rw-title">{title}</bdi>{' '}
       <span className={mark === 'running' || mark === 'done' ? 'rw-hidden' : 'rw-hint rw-status'}>
-        {status === 'declined' ? labels.declined : labels[mark]}
+        {labels[status === 'declined' || status === 'answered' ? status : mark]}
       </span>
     </>
   )

@@ -19,17 +19,15 @@ export type PartialArgs<Args> = Args extends readonly (infer Item)[]
 type WholeStatus = 'running' | 'waiting' | 'complete'
 
 /** What a tool's renderer gets. Narrow by `status` to get whole arguments. */
-export type ToolProps<Args = JsonObject, Result = unknown> = {
-  /** The call as the thread holds it. */
-  call: ToolCall
+export type ToolProps<Args = JsonObject, Result = unknown> = ToolCallProps & {
   /** Parsed, if it is JSON. */
   result: Result | undefined
   /** Answers a call that is `waiting` because its tool has no `execute`. */
   addResult: (result: Result) => Promise<unknown>
 } & (
-  | { status: WholeStatus; args: Args }
-  | { status: Exclude<ToolCallStatus, WholeStatus>; args: PartialArgs<Args> }
-)
+    | { status: WholeStatus; args: Args }
+    | { status: Exclude<ToolCallStatus, WholeStatus>; args: PartialArgs<Args> }
+  )
 
 export interface ToolRenderer {
   name: string
@@ -72,7 +70,10 @@ export interface TextProps {
 }
 
 export interface ToolCallProps {
+  /** The call as the thread holds it. */
   call: ToolCall
+  /** The call is still `waiting`, but only for the thread's other questions: the person has answered its own. */
+  answered?: boolean | undefined
 }
 
 export interface StepsProps {

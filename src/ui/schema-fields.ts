@@ -1,5 +1,6 @@
 import { parsePointer, valueAt } from '../json/pointer.js'
 import { isObject, parseJson, type JsonObject } from '../json/value.js'
+import { humanize } from './humanize.js'
 
 /** One control, or group of controls, of the form for a JSON Schema. */
 export type Field = {
@@ -22,18 +23,6 @@ interface Option {
 
 /** Deeper objects, and so recursive schemas, are written as JSON. */
 const MAX_GROUP_DEPTH = 3
-
-/** `send_email` and `sendEmail` both give "Send email". */
-export function humanize(name: string): string {
-  const words = name
-    .replace(
-      /(\p{Ll})(\p{Lu})(?=\p{Ll})/gu,
-      (_, last: string, first: string) => `${last} ${first.toLowerCase()}`,
-    )
-    .replace(/_+/g, ' ')
-    .trim()
-  return words.charAt(0).toUpperCase() + words.slice(1)
-}
 
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
 const variantsOf = (schema: JsonObject) => listOf(schema.anyOf ?? schema.oneOf).filter(isObject)

@@ -1,12 +1,12 @@
 'use client'
 import { useEffect, useRef, useState } from 'react'
+import { holdFocus } from '../dom/part.js'
 import { useThreadStatus } from '../react/thread-cache.js'
 import { isComposing } from '../react/use-composer.js'
 import type { ThreadSummary } from '../thread/saved.js'
 import type { ThreadStatus } from '../thread/types.js'
 import { ActionButton } from './action-button.js'
 import { Icon } from './icon.js'
-import { holdFocus } from './part.js'
 import type { ThreadListLabels } from './thread-list-labels.js'
 
 export interface ThreadActions {

@@ -1,7 +1,7 @@
 'use client'
+import { holdFocus, part, styled, type PartProps } from '../dom/part.js'
 import type { ThreadSummary } from '../thread/saved.js'
 import { Icon } from './icon.js'
-import { holdFocus, part, styled, type PartProps } from './part.js'
 import { ThreadListItem, type ThreadActions } from './thread-list-item.js'
 import { threadListLabels, type ThreadListLabels } from './thread-list-labels.js'
 

@@ -1,14 +1,14 @@
 'use client'
+import { part, styled } from '../dom/part.js'
 import { isContainer, parseJson } from '../json/value.js'
 import { textOf } from '../react/turns.js'
 import type { ToolCall } from '../thread/types.js'
 import { Attachments } from './attachments.js'
 import { useLabels } from './config.js'
 import { Disclosure, type DisclosureProps } from './disclosure.js'
-import { part, styled } from './part.js'
+import { humanize } from './humanize.js'
 import { StatusLine } from './progress.js'
 import type { ToolCallProps } from './renderers.js'
-import { humanize } from './schema-fields.js'
 
 /** A result as a value: what its JSON says, or else itself. */
 export function parseResult(result: ToolCall['result']): unknown {
@@ -51,11 +51,12 @@ function Details({ call }: ToolCallProps) {
 
 /** A tool call's name and status, opening onto its arguments and result. */
 export const ToolCallCard = /* @__PURE__ */ part<ToolCallProps & DisclosureProps, HTMLDetailsElement>(
-  function ToolCallCard({ call, ...props }, ref) {
+  function ToolCallCard({ call, answered, ...props }, ref) {
+    const status = answered ? 'answered' : call.status
     return (
       <Disclosure
-        summary={<StatusLine status={call.status} title={humanize(call.name)} />}
-        data-state={call.status}
+        summary={<StatusLine status={status} title={humanize(call.name)} />}
+        data-state={status}
         data-tool={call.name}
         {...styled('rw-tool', props)}
         ref={ref}

@@ -2,7 +2,7 @@
 import { Fragment, memo, useMemo, type ReactNode } from 'react'
 import { holdsSurface, isSurfaceTool } from '../a2ui/thread/detect.js'
 import { member } from '../json/value.js'
-import { Markdown } from '../markdown/markdown.js'
+import { Markdown } from '../markdown/streaming-markdown.js'
 import type {
   ActivityMessage,
   AssistantMessage,
@@ -10,11 +10,11 @@ import type {
   ToolMessage,
   Message,
 } from '../protocol/types.js'
-import type { ThreadSnapshot } from '../thread/types.js'
 import { useThreadInstance } from '../react/context.js'
 import { useThread } from '../react/hooks.js'
 import type { TurnPart } from '../react/turns.js'
-import type { Run, Subagent } from '../thread/types.js'
+import { asksForResult } from '../thread/dialects.js'
+import type { Run, Subagent, ThreadSnapshot } from '../thread/types.js'
 import { useConfig, useLabels } from './config.js'
 import { Reasoning, Steps, SubagentCard } from './progress.js'
 import type { ActivityProps, ToolProps } from './renderers.js'
@@ -29,6 +29,17 @@ function isStreaming(
   // Of another tab's run, only what it has saved is known.
   const isElsewhere = status === 'streaming' && connection === 'idle' && !('toolCalls' in message)
   return messageInfo.get(message.id)?.streaming ?? (isElsewhere && messages.at(-1)?.id === message.id)
+}
+
+/** Answers leave together, so a call whose question has been answered waits on until the others have been too. */
+function isAnswered({ toolCalls, interrupts, messageInfo, run, runs }: ThreadSnapshot, id: string): boolean {
+  const call = toolCalls.get(id)
+  if (call?.status !== 'waiting' || interrupts.some(({ toolCallId }) => toolCallId === id)) return false
+  return [run, runs.get(messageInfo.get(call.messageId)?.runId ?? '')].some(
+    (asker) =>
+      asker?.outcome?.type === 'interrupt' &&
+      asker.outcome.interrupts.some((asked) => asked.toolCallId === id && !asksForResult(asked)),
+  )
 }
 
 const TextPart = /* @__PURE__ */ memo(function TextPart({
@@ -56,9 +67,10 @@ const ToolPart = /* @__PURE__ */ memo(function ToolPart({ id }: { id: string }) 
       !components?.Approval &&
       interrupts.some(({ toolCallId, reason }) => toolCallId === id && !member(interruptRenderers, reason)),
   )
+  const answered = useThread((snapshot) => isAnswered(snapshot, id))
   if (!call) return null
 
-  const card = draw(components?.ToolCallCard ?? ToolCallCard, { call })
+  const card = draw(components?.ToolCallCard ?? ToolCallCard, { call, answered })
   // A call that draws a surface is shown by that surface, unless it failed.
   if (!own) return asked || (isSurfaceTool(call.name) && !call.error) ? null : card
   const addResult = (value: unknown) => thread.addToolResult(id, value)
@@ -66,6 +78,7 @@ const ToolPart = /* @__PURE__ */ memo(function ToolPart({ id }: { id: string }) 
     <Boundary input={call} fallback={card}>
       {draw(own.render, {
         call,
+        answered,
         status: call.status,
         args: call.args,
         result: call.error ? undefined : result,

@@ -31,6 +31,37 @@ describe('text', () => {
   ])('keeps the meaning of %j', (text, shown) => expect(draw(text).textContent).toBe(shown))
 
   it.each([
+    '$a*b*c$',
+    'Both $x^*$ and $y^*$, or $a_{i}$ and $b_{j}$',
+    'So $$a*b + c*d$$ holds',
+    '$x**2 + y**2$',
+    '$\\{a\\}\\,\\\\ \\% [f](x) <br> &lt;$',
+    '设$x^*$和$y^*$',
+  ])('shows the maths in %j as written', (text) => expect(draw(text).textContent).toBe(text))
+
+  it.each([
+    ['**$a*b$** and *$x^*$*', '<strong>$a*b$</strong> and <em>$x^*$</em>'],
+    ['**$5** or **$10**', '<strong>$5</strong> or <strong>$10</strong>'],
+    ['$5 in **US$**', '$5 in <strong>US$</strong>'],
+    ['From $5 *each* to $9', 'From $5 <em>each</em> to $9'],
+    ['**$** or **$$** or **$$$**', '<strong>$</strong> or <strong>$$</strong> or <strong>$$$</strong>'],
+    ['*$HOME* and *$PATH*', '<em>$HOME</em> and <em>$PATH</em>'],
+    ['`$a*b$` and ``\\(`_\\)``', '<code>$a*b$</code> and <code>\\(`_\\)</code>'],
+    ['\\$a*b*c\\$', '$a<em>b</em>c$'],
+  ])('tells maths from the rest of %j', (text, html) =>
+    expect(draw(text).querySelector('p').innerHTML).toBe(html),
+  )
+
+  it('leaves dollars in URLs and in the words of an image alone', () => {
+    const view = draw('https://example.com/?a=$b_c$ [go](/f\\(x\\) "A &amp; B") ![$a_b$](/a.png)')
+    expect([...view.querySelectorAll('a')].map((link) => [link.getAttribute('href'), link.title])).toEqual([
+      ['https://example.com/?a=$b_c$', ''],
+      ['/f(x)', 'A & B'],
+    ])
+    expect(view.querySelector('img').alt).toBe('$a_b$')
+  })
+
+  it.each([
     ['$$', '$$'],
     ['\\[', '\\]'],
   ])('shows a maths block in %s as written', (open, close) => {

@@ -45,6 +45,7 @@ describe('half-finished syntax', () => {
     ['See [the docs](https://exa', '<p>See the docs</p>'],
     ['See ![a chart](https://exa', '<p>See</p>'],
     ['2*3 and snake_case and a[0', '<p>2*3 and snake_case and a[0</p>'],
+    ['So $x^*y$ and \\(a_*b\\) giv', '<p>So $x^*y$ and \\(a_*b\\) giv</p>'],
     ['Title\n-', '<p>Title</p>'],
     ['Intro\n\n| a | b |\n|--', '<p>Intro</p>'],
     ['- one\n- **tw', '<ul><li><p>one</p></li><li><p><strong>tw</strong></p></li></ul>'],
@@ -61,6 +62,20 @@ describe('half-finished syntax', () => {
     const search = vi.spyOn(Tokenizer.prototype, 'emStrong')
     expect(inner(`${'*a '.repeat(7000)}\n\n*b*`)).toContain('<em>b</em>')
     expect(search.mock.calls.length).toBeLessThan(100)
+  })
+
+  it.each([
+    ['nested emphasis', Lexer, 'inlineTokens', (count) => `${'*a '.repeat(count)}b${' a*'.repeat(count)}`],
+    ['nested lists', Lexer, 'blockTokens', (count) => `${'- '.repeat(count)}a\nb`],
+    ['a chain of formulas', Tokenizer, 'paragraph', (count) => 'a\n$$\nb\n$$\n'.repeat(count)],
+  ])('reads %s in linear work', (_name, { prototype }, method, make) => {
+    const read = vi.spyOn(prototype, method)
+    const charactersRead = (count) => {
+      read.mockClear()
+      inner(make(count))
+      return read.mock.calls.reduce((sum, [text]) => sum + text.length, 0)
+    }
+    expect(charactersRead(800) / charactersRead(200)).toBeLessThan(6)
   })
 
   it('is left as written once the text is complete', () => {

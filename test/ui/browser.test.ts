@@ -231,6 +231,26 @@ describeBrowser('<Chat> in Chromium, under a strict CSP', () => {
     expect(await fetched()).toBe(true)
   })
 
+  it('keeps the question when its form cannot be downloaded, and tries again', async () => {
+    await draw(({ interrupt }) => [
+      interrupt({ message: 'Which city?', responseSchema: { type: 'string' } }),
+      'Thanks',
+    ])
+    await page.route('**/schema-form*', (route) => route.abort(), { times: 1 })
+    await send('Hi')
+    await see('Which city?This part could not be downloaded.')
+    expect(await page.getByRole('form').getByRole('button').allTextContents()).toEqual([
+      'Try again',
+      'Cancel',
+    ])
+    await page.getByRole('button', { name: 'Try again' }).click()
+    await page.getByLabel('Answer').fill('Porto')
+    await page.getByRole('button', { name: 'Submit' }).click()
+    await see('Thanks')
+    expect(await page.evaluate('transport.requests[1].resume[0].payload')).toBe('Porto')
+    expect(errors.splice(0)).toEqual([expect.stringContaining('Failed to load resource')])
+  })
+
   it('has no rule outside its layer, and none that styles the host page', async () => {
     await draw(() => [])
     const leaks = await page.evaluate(() => {

@@ -96,6 +96,7 @@ describe('approvals', () => {
     const { transport } = drawChat([interrupt({ id: 'i', ...fields }), 'Done'])
     await send('Hi')
     await screen.findByRole('form')
+    await eventually(() => expect(screen.queryByText('Working')).toBeNull())
     return async (name) => {
       await press(name)
       await see('Done')
@@ -202,6 +203,19 @@ describe('approvals', () => {
     await eventually(() => expect(screen.getByRole('alert').textContent).toMatch(/^The value /))
     await userEvent.type(screen.getByLabelText('Answer'), '{Backspace}')
     expect((await click('Submit')).payload).toBe('12')
+  })
+
+  it.each(['Approve', 'Deny'])('stops waiting for one of two questions after %s', async (name) => {
+    const ask = (id) => [callTool(id, {}, { id }), interrupt({ toolCallId: id })]
+    const { transport } = drawChat([[...ask('pay'), ...ask('ship')], 'Done'])
+    await send('Hi')
+    await eventually(() => expect(screen.getAllByRole('form')).toHaveLength(2))
+    await userEvent.click(screen.getAllByRole('button', { name })[0])
+    await see('Pay Answered')
+    expect(list().textContent).not.toContain('Waiting for you')
+    await press('Approve')
+    await eventually(() => expect(transport.requests[1]?.resume).toHaveLength(2))
+    expect(list().textContent).not.toContain('Answered')
   })
 
   it('can only dismiss an expired one', async () => {

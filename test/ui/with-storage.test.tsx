@@ -4,8 +4,8 @@ import userEvent from '@testing-library/user-event'
 import { createThread } from 'runwire'
 import { callTool, interrupt, scriptedTransport, toolResult } from 'runwire/testing'
 import { Chat } from 'runwire/ui'
-import { expect, it } from 'vitest'
-import { button, drawChat, eventually, idle, input, list, press, see, send } from './chat.tsx'
+import { expect, it, vi } from 'vitest'
+import { button, drawChat, eventually, exchange, idle, input, list, press, see, send } from './chat.tsx'
 
 it('keeps a draft with its thread', async () => {
   const { thread, rerender } = drawChat([])
@@ -14,6 +14,67 @@ it('keeps a draft with its thread', async () => {
   expect(input().value).toBe('')
   rerender(<Chat thread={thread} />)
   expect(input().value).toBe('Half a thought')
+})
+
+/** Shows another thread, and then this one again. */
+function switchAndBack({ thread, rerender }, props = {}) {
+  rerender(<Chat thread={createThread({ transport: scriptedTransport([]) })} {...props} />)
+  rerender(<Chat thread={thread} {...props} />)
+}
+
+it('keeps a half-filled form with its thread, until it is sent', async () => {
+  const properties = {
+    note: { type: 'string' },
+    name: { type: 'string', default: 'Guest' },
+    size: { enum: ['S', 'L'], default: 'S' },
+    day: { enum: ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat'] },
+    wrap: { type: 'boolean', default: true },
+  }
+  const ask = interrupt({ id: 'same', responseSchema: { type: 'object', properties } })
+  const view = drawChat([ask, ask])
+  await send('Hi')
+  await userEvent.type(await screen.findByLabelText(/^Note/, {}, { timeout: 15_000 }), 'By noon')
+  await userEvent.clear(screen.getByLabelText(/^Name/))
+  await userEvent.click(screen.getByLabelText('L'))
+  await userEvent.selectOptions(screen.getByLabelText(/^Day/), 'Fri')
+  await userEvent.click(screen.getByLabelText('Wrap'))
+  switchAndBack(view)
+  await press('Submit')
+  await eventually(() => expect(view.transport.requests).toHaveLength(2))
+  expect(view.transport.requests[1].resume[0].payload).toEqual({
+    note: 'By noon',
+    size: 'L',
+    day: 'Fri',
+    wrap: false,
+  })
+  await idle()
+  expect(screen.getByLabelText(/^Note/).value).toBe('')
+})
+
+it('keeps a pressed thumb with its thread, and not with another that has the same ids', async () => {
+  const props = { onFeedback: vi.fn() }
+  const options = { threadId: 't', initialMessages: exchange('Hi', 'Hello') }
+  const { thread, rerender } = drawChat([], props, options)
+  await press('Good reply')
+  rerender(<Chat thread={createThread({ transport: scriptedTransport([]), ...options })} {...props} />)
+  expect(button('Good reply').getAttribute('aria-pressed')).toBe('false')
+  rerender(<Chat thread={thread} {...props} />)
+  expect(button('Good reply').getAttribute('aria-pressed')).toBe('true')
+  await press('Good reply')
+  expect(props.onFeedback).toHaveBeenCalledTimes(1)
+})
+
+it('keeps an unsent edit with its thread, without taking the focus', async () => {
+  const view = drawChat([], {}, { initialMessages: exchange('Hi', 'Hello') })
+  const editor = () => screen.queryByRole('textbox', { name: 'Edit your message' })
+  await press('Edit')
+  await userEvent.keyboard(' there')
+  switchAndBack(view)
+  expect(editor().value).toBe('Hi there')
+  expect(document.activeElement).not.toBe(editor())
+  await press('Cancel')
+  switchAndBack(view)
+  expect(editor()).toBeNull()
 })
 
 it('says while saving fails, and stops saying so', async () => {
