@@ -28,13 +28,18 @@ export function fromCustomEvent(event: unknown): OpenInterrupt {
   ) as unknown as OpenInterrupt
 }
 
-/** The `forwardedProps.command` that answers such an interrupt. */
-export function toCommand({ answer, event }: OpenInterrupt): JsonObject | undefined {
-  if (answer!.status === 'resolved') return { resume: answer!.payload ?? true, interruptEvent: event }
-  // Mastra reads `false` as a refusal. LangGraph hands any value to the graph as the answer, so it gets none.
-  const isMastra = String(member(decode(event), 'type')).startsWith('mastra')
-  return isMastra ? { resume: false, interruptEvent: event } : undefined
-}
+/**
+ * The `forwardedProps.command` that answers such an interrupt. A cancel is `false`: with no value LangGraph asks again
+ * for ever, and a cancel in `resume` reaches its graph as an object, which a plain `if` would take for a yes.
+ */
+export const toCommand = ({ answer, event }: OpenInterrupt): JsonObject => ({
+  resume: answer!.status === 'resolved' && (answer!.payload ?? true),
+  interruptEvent: event,
+})
+
+/** LangGraph and Mastra read only the answers of a request that has any, and would pass over a new message in it. */
+export const isAnsweredAlone = ({ via, reason, metadata }: OpenInterrupt): boolean =>
+  via === 'command' || metadata?.langgraph !== undefined || reason.startsWith('mastra:')
 
 /** TanStack AI hands a call to a frontend tool by an interrupt, and reads the result from its answer. */
 export const asksForResult = ({ reason }: OpenInterrupt): boolean =>

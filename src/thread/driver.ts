@@ -3,6 +3,7 @@ import { createId } from '../protocol/id.js'
 import { abortReason } from '../protocol/transport.js'
 import { Attempt, planQueued, startOfCutReply, type Plan } from './attempt.js'
 import type { Call } from './calls.js'
+import { isAnsweredAlone } from './dialects.js'
 import { handToApp, handToPerson, needsPerson } from './handover.js'
 import { nextStep, type Step } from './next-step.js'
 import type { Keeper, Parts } from './parts.js'
@@ -167,14 +168,19 @@ export class Driver {
 
   private nextStep(held: boolean): Step {
     const { conversation, queue, options } = this.parts
+    const [next] = queue.items
     return nextStep({
       busy: held || this.stream !== undefined || this.tools.busy,
       hasNewCalls: this.newCalls.length > 0,
       followUpDue: this.followUpDue,
       atRoundLimit: this.rounds >= (options.maxToolRounds ?? 20),
       needsPerson: needsPerson(conversation),
-      hasQueued: queue.released && queue.items.length > 0,
+      hasQueued: queue.released && next !== undefined,
       movingOn: this.movingOn,
+      answersFirst:
+        next?.message !== undefined &&
+        next.from === undefined &&
+        conversation.interrupts.all.some(isAnsweredAlone),
     })
   }
 

@@ -4,6 +4,7 @@ import type { AgentEvent, EventOf, ReasoningMessage } from '../protocol/types.js
 import type { Conversation } from './conversation.js'
 import { CallFold } from './fold-calls.js'
 import { MessageFold } from './fold-messages.js'
+import { StateFold } from './fold-state.js'
 import { fromCustomEvent } from './dialects.js'
 import { RunRecord } from './run-record.js'
 import type { OpenInterrupt } from './saved.js'
@@ -18,6 +19,7 @@ export class RunFold {
   /** Without this, an error is the agent's refusal of the request. */
   started = false
   private readonly messages: MessageFold
+  private readonly state: StateFold
   private readonly legacyInterrupts: OpenInterrupt[] = []
 
   constructor(
@@ -28,10 +30,11 @@ export class RunFold {
     this.record = new RunRecord(runId)
     this.messages = new MessageFold(conversation, slips, this.record)
     this.calls = new CallFold(conversation, slips, this.messages)
+    this.state = new StateFold(conversation.state, slips)
   }
 
   apply(event: AgentEvent): void {
-    const { messages, calls, record } = this
+    const { messages, calls, state, record } = this
     switch (event.type) {
       case 'TEXT_MESSAGE_CONTENT':
         return messages.append(messages.text, event)
@@ -39,12 +42,10 @@ export class RunFold {
         return calls.append(event)
       case 'REASONING_MESSAGE_CONTENT':
         return messages.append(messages.reasoning, event)
-      case 'STATE_DELTA': {
-        const problem = this.conversation.state.delta(event.delta)
-        return problem ? this.slips.warn('patch-failed', `${problem}; the state may be stale`) : undefined
-      }
+      case 'STATE_DELTA':
+        return state.delta(event)
       case 'STATE_SNAPSHOT':
-        return this.conversation.state.snapshot(event.snapshot)
+        return state.snapshot(event)
       case 'TEXT_MESSAGE_START':
         return messages.start(messages.text, event)
       case 'TEXT_MESSAGE_END':
@@ -132,6 +133,7 @@ export class RunFold {
       }
       return
     }
+    this.state.settle()
     if (event.result !== undefined) this.record.update({ result: event.result })
     this.verdict = event.outcome ?? { type: 'success' }
   }

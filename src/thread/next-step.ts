@@ -13,6 +13,8 @@ export interface Situation {
   hasQueued: boolean
   /** The person sent something in place of answering. */
   movingOn: boolean
+  /** The next queued run is a new message, and the answers that it would carry need a run of their own. */
+  answersFirst: boolean
 }
 
 export type Step = 'busy' | 'run-tools' | 'follow-up' | 'give-up' | 'send' | 'wait' | 'rest'
@@ -21,7 +23,7 @@ export type Step = 'busy' | 'run-tools' | 'follow-up' | 'give-up' | 'send' | 'wa
 export function nextStep(now: Situation): Step {
   if (now.busy) return 'busy'
   if (now.hasNewCalls) return now.atRoundLimit ? 'give-up' : 'run-tools'
-  if (now.hasQueued && now.movingOn) return 'send'
+  if (now.hasQueued && now.movingOn) return now.answersFirst ? 'follow-up' : 'send'
   // A message queued before a question appeared must not cancel it unseen.
   if (now.needsPerson) return 'wait'
   if (now.followUpDue) return now.atRoundLimit ? 'give-up' : 'follow-up'

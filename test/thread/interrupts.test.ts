@@ -3,6 +3,7 @@ import { describe, expect, it, vi } from 'vitest'
 import {
   call,
   channel,
+  contents,
   expectSendable,
   finished,
   interrupted,
@@ -10,6 +11,7 @@ import {
   run,
   setUp,
   started,
+  text,
 } from './support.ts'
 
 const yes = { status: 'resolved', payload: { approved: true } }
@@ -218,7 +220,7 @@ describe('on_interrupt', () => {
     }
   }
 
-  it('answers LangGraph by command, and cancels with no value', async () => {
+  it('answers LangGraph by command, and cancels with false', async () => {
     const events = run(custom('Deploy?'))
     expect(await answered(events, { status: 'resolved', payload: 'go' })).toMatchObject({
       interrupt: { message: 'Deploy?' },
@@ -226,7 +228,7 @@ describe('on_interrupt', () => {
       resume: undefined,
     })
     expect(await answered(events, { status: 'cancelled', payload: 'go' })).toMatchObject({
-      command: undefined,
+      command: { resume: false },
       resume: undefined,
     })
   })
@@ -241,6 +243,32 @@ describe('on_interrupt', () => {
       finished({ outcome: { type: 'interrupt', interrupts: [{ id: 'i', reason: 'x' }] } }),
     ]
     expect((await answered(both, yes)).resume).toEqual([{ interruptId: 'i', ...yes }])
+  })
+
+  it.each([
+    ['LangGraph by command', run(custom('Deploy?'))],
+    ['LangGraph by outcome', interrupted([{ id: 'i', reason: 'x', metadata: { langgraph: {} } }])],
+    ['Mastra', interrupted([{ id: 'i', reason: 'mastra:tool_approval' }])],
+  ])('sends %s the cancel first, and then the message', async (_, events) => {
+    const { thread, now, requests } = await waitingOn(
+      events,
+      run(text('a', 'Declined')),
+      run(text('b', 'Fine')),
+    )
+    const last = await thread.sendMessage('Never mind')
+    expect(contents(now()).slice(-3)).toEqual(['Declined', 'Never mind', 'Fine'])
+    expect(
+      requests.slice(1).map(({ resume, forwardedProps }) => Boolean(resume ?? forwardedProps.command)),
+    ).toEqual([true, false])
+    expect([last, now().status]).toEqual([now().run, 'ready'])
+  })
+
+  it('keeps that message in the queue if the cancel fails', async () => {
+    const { thread, now } = await waitingOn(run(custom('Deploy?')), new Error('Offline'))
+    await thread.sendMessage('Never mind')
+    expect([now().status, now().queue[0].message.content]).toEqual(['error', 'Never mind'])
+    await thread.retry()
+    await expect.poll(() => contents(now()).slice(-3)).toEqual(['Reply 3', 'Never mind', 'Reply 4'])
   })
 
   it('answers CrewAI by resume', async () => {

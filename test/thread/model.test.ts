@@ -154,8 +154,11 @@ it('any sequence of commands and faults leaves a thread that is sendable, safe a
       for (const { id } of thread.getSnapshot().queue) thread.removeQueued(id)
       await Promise.all(promises)
       const last = thread.sendMessage('Still there?')
-      await settle()
-      world.respond(RESPONSES.length)
+      // An `on_interrupt` that is still open is cancelled in a run of its own.
+      for (const _ of ['cancel', 'message']) {
+        await settle()
+        world.respond(RESPONSES.length)
+      }
       expect([(await last).outcome.type, thread.getSnapshot().status]).toEqual(['success', 'ready'])
       expect(requests.at(-1).messages.at(-1).content).toBe('Still there?')
     }),

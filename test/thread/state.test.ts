@@ -51,6 +51,21 @@ describe('shared state', () => {
     expect((await thread.run()).outcome.error.message).toMatch(/stateSchema/)
   })
 
+  it.each([
+    ['an error', [{ type: 'RUN_ERROR', message: 'Failed' }], { n: 1 }],
+    ['a snapshot', [snapshot({ n: 2 }), finished()], { n: 2 }],
+    ['a delta', [delta('add', '/m', 2), finished()], { m: 2 }],
+    ['the end', [finished()], {}],
+  ])('is not blanked by an empty opening snapshot before %s', async (_, rest, state) => {
+    const response = channel()
+    const { thread, now } = setUp([response], { initialState: { n: 1 } })
+    void thread.run()
+    await response.send(started(), snapshot({}))
+    expect([now().status, now().state]).toEqual(['streaming', { n: 1 }])
+    await response.close(rest)
+    expect(now().state).toEqual(state)
+  })
+
   it('sees a change in a value that has no keys', () => {
     const { thread, now } = setUp([], { initialState: { due: new Date(0) } })
     thread.setState({ due: new Date(1) })
