@@ -20,7 +20,8 @@ async function buildApp(file, output) {
   const rolldownOptions = {
     input: join(folder, file),
     external: /^react(-dom)?($|\/)/,
-    preserveEntrySignatures: output ? 'allow-extension' : 'strict',
+    // As with an app's HTML entry, what lazy chunks share may stay in the first chunk.
+    preserveEntrySignatures: 'allow-extension',
     output,
   }
   return (await build({ configFile: false, logLevel: 'error', build: { write: false, rolldownOptions } }))

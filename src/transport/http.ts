@@ -1,5 +1,6 @@
 import { member } from '../json/value.js'
 import { AgentError, messageOf } from '../protocol/error.js'
+import { pause } from '../protocol/timers.js'
 import { isStop, type Link, type Transport } from '../protocol/transport.js'
 import { isTerminal, type RunAgentInput } from '../protocol/types.js'
 import { Exchange } from '../sse/exchange.js'
@@ -22,6 +23,7 @@ const HEADERS_WAIT_MS = 1000
 /** A connection that lasts this long was sound, even if the agent had nothing to say. */
 const SOUND_MS = 5000
 const STOP_TRIES = 6
+const LONG_THREAD_MESSAGES = 500
 
 const lost = (cause: unknown) =>
   new AgentError('truncated', `Could not rejoin the run: ${messageOf(cause)}`, { cause })
@@ -58,6 +60,8 @@ async function* responses(
   signal.addEventListener('abort', stop)
 
   async function post(exchange: Exchange) {
+    // Serialising a long thread takes a frame or more, so the page first gets to show the message that was sent.
+    if (input.messages.length > LONG_THREAD_MESSAGES) await pause(0, signal)
     const link = new AbortController()
     const cut = () => link.abort(exchange.signal.reason)
     let answered = false
