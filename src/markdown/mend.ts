@@ -25,12 +25,12 @@ function mendInline(text: string, tries = 4): string {
   if (tries === 0) return text
   const open: string[] = []
   const close = (body: string) => body.trimEnd() + open.reverse().join('')
-  const marks = new RegExp(MARKS)
+  MARKS.lastIndex = 0
 
-  for (let match; (match = marks.exec(text));) {
+  for (let match; (match = MARKS.exec(text));) {
     const [mark] = match
     const start = match.index
-    const end = marks.lastIndex
+    const end = MARKS.lastIndex
     const before = text[start - 1] ?? ' '
     const after = text[end]
 
@@ -38,7 +38,7 @@ function mendInline(text: string, tries = 4): string {
     if (mark[0] === '`') {
       const closing = text.indexOf(mark, end)
       if (closing < 0) return close(after ? text.replace(/`{1,3}$/, '') + mark : text.slice(0, start))
-      marks.lastIndex = closing + mark.length
+      MARKS.lastIndex = closing + mark.length
     } else if (mark.endsWith('[')) {
       OPEN_LINK.lastIndex = start
       const link = /\w/.test(before) ? null : OPEN_LINK.exec(text)
