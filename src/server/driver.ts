@@ -5,9 +5,10 @@ import { AgentError } from '../protocol/error.js'
 import { PROTOCOL_VERSION, type EventOf, type RunAgentInput } from '../protocol/types.js'
 import { createContext } from './context.js'
 import { noop, publicError, refuseGenerator, reportError } from './errors.js'
-import { Run, type Wire } from './run.js'
+import { Run } from './run.js'
 import { Scope } from './scope.js'
 import type { Agent, RunOptions } from './types.js'
+import type { Wire } from './wire.js'
 
 /** Ends a run now, as cancelled, without waiting for the agent. `reason` goes to `run.signal`. */
 export type Cancel = (reason?: unknown) => void

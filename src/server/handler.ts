@@ -60,8 +60,7 @@ export function createHandler<State = JsonObject, User = unknown>(
       options.maxBufferBytes,
     )
     const cancel = startRun(agent, input, user, outbox, options)
-    const next = async () => ({ frames: await outbox.take(), done: outbox.done })
-    return streamResponse(request, format, { next, cancel }, heartbeatMs)
+    return streamResponse(request, format, outbox, cancel, heartbeatMs)
   }
 
   async function route(request: Request): Promise<Response> {

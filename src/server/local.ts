@@ -33,8 +33,9 @@ export function localTransport<State = JsonObject, User = unknown>(
     try {
       report({ type: 'connection', state: 'open' })
       while (!outbox.done) {
-        const events = await outbox.take()
+        await outbox.wait()
         signal.throwIfAborted()
+        const events = outbox.take()
         if (events.length > 0) yield events
       }
     } finally {

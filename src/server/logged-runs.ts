@@ -51,7 +51,10 @@ export function serveLoggedRuns<State, User>(
     const outbox = new Outbox<string>(JSON.stringify, (json) => json.length, maxBufferBytes, maxRunBytes)
     const cancel = startRun(agent, input, user, outbox, options)
     async function drain() {
-      while (!outbox.done) await writer.append(await outbox.take(), outbox.done)
+      while (!outbox.done) {
+        await outbox.wait()
+        await writer.append(outbox.take(), outbox.done)
+      }
     }
     const drained = drain().catch((error: unknown) => {
       reportError(options, error, input)
@@ -66,23 +69,28 @@ export function serveLoggedRuns<State, User>(
     const batches = log.read(id, after, reading.signal)[Symbol.asyncIterator]()
     // Some hosts hold the headers back until the body begins, and the agent may now be silent for long.
     let greets = after > 0
+    let events: string[] = []
 
-    async function next() {
-      if (greets) {
-        greets = false
-        return { frames: [], done: false }
-      }
-      const { value: events = [], done = false } = (await batches.next().catch((error: unknown) => {
-        reportError(options, error)
-        throw error
-      })) as { value?: string[]; done?: boolean }
-      return { frames: events.map((json) => format.loggedFrame(json, ++after)), done }
+    const source = {
+      done: false,
+      async wait() {
+        if (greets) return void (greets = false)
+        try {
+          const batch = await batches.next()
+          if (batch.done) source.done = true
+          events = batch.done ? [] : batch.value
+        } catch (error) {
+          reportError(options, error)
+          throw error
+        }
+      },
+      take: () => events.map((json) => format.loggedFrame(json, ++after)),
     }
     function cancel() {
       reading.abort()
       batches.return?.().catch(noop)
     }
-    return streamResponse(request, format, { next, cancel }, options.heartbeatMs)
+    return streamResponse(request, format, source, cancel, options.heartbeatMs)
   }
 
   return {

@@ -1,10 +1,9 @@
 import { AgentError } from '../protocol/error.js'
 import type { AgentEvent } from '../protocol/types.js'
-import type { Wire } from './run.js'
+import { ROOM, type Wire } from './wire.js'
 
 const HIGH_WATER_BYTES = 16 * 2 ** 10
 export const MAX_BYTES = 64 * 2 ** 20
-const ROOM = /* @__PURE__ */ Promise.resolve()
 
 /** The queue between an agent and its one reader, who takes all that is waiting at once. */
 export class Outbox<Item> implements Wire {
@@ -29,7 +28,7 @@ export class Outbox<Item> implements Wire {
     const size = this.sizeOf(item)
     this.bytes += size
     this.bytesEver += size
-    this.wakeReader?.()
+    this.wake()
   }
 
   overLimit(): AgentError | undefined {
@@ -42,7 +41,6 @@ export class Outbox<Item> implements Wire {
     return new AgentError('limit', message)
   }
 
-  /** Resolves when there is room for more. */
   room(): Promise<void> {
     if (this.bytes < HIGH_WATER_BYTES || this.closed) return ROOM
     return (this.full ??= new Promise((resolve) => (this.wakeWriters = resolve)))
@@ -53,24 +51,33 @@ export class Outbox<Item> implements Wire {
     return this.closed && this.items.length === 0
   }
 
-  /** Waits for items. It gives none only when it is `done`. */
-  async take(): Promise<Item[]> {
-    if (this.items.length === 0 && !this.closed) await new Promise<void>((wake) => (this.wakeReader = wake))
+  /** Resolves when there are items to take, or it is `done`. */
+  wait(): Promise<void> {
+    if (this.items.length > 0 || this.closed) return Promise.resolve()
+    return new Promise((resolve) => (this.wakeReader = resolve))
+  }
+
+  take(): Item[] {
     const { items } = this
     this.items = []
     this.bytes = 0
-    this.release()
+    this.makeRoom()
     return items
   }
 
   close(): void {
     this.closed = true
-    this.wakeReader?.()
-    this.release()
+    this.wake()
+    this.makeRoom()
   }
 
-  private release() {
+  private wake() {
+    this.wakeReader?.()
+    this.wakeReader = undefined
+  }
+
+  private makeRoom() {
     this.wakeWriters?.()
-    this.wakeReader = this.wakeWriters = this.full = undefined
+    this.wakeWriters = this.full = undefined
   }
 }

@@ -1,22 +1,11 @@
 import { aggregateTokenUsage } from '@ag-ui/core'
 import { quote } from '../protocol/diagnostics.js'
 import { isTerminal, type AgentEvent, type Interrupt, type Sink, type TokenUsage } from '../protocol/types.js'
-import type { AgentError } from '../protocol/error.js'
 import { createId } from '../protocol/id.js'
 import { SharedDocument } from './document.js'
 import { checkEnding, createPipeline } from './pipeline.js'
 import type { RunInput, RunOptions, Update } from './types.js'
-
-/** Where a run's events go. */
-export interface Wire {
-  write: Sink
-  /** Whether the reader is in the agent's own process. */
-  readonly inProcess?: boolean
-  /** The error, if the wire will take no more from the agent. The events that end a run always pass. */
-  overLimit(): AgentError | undefined
-  room(): Promise<void>
-  close(): void
-}
+import type { Wire } from './wire.js'
 
 /** What an agent and its subagents share: the way out, the state, and what the terminal event will say. */
 export class Run<State = unknown, User = unknown> {

@@ -48,19 +48,25 @@ export class Scope<State = unknown, User = unknown> {
   }
 
   /**
-   * Does a write that the agent asked for. After the end it rejects and does not throw, since a write from a timer
-   * or a listener would otherwise bring down the process whenever a client left.
+   * Gives a rejection if the agent may write no more. It does not throw, since a write from a timer or a listener
+   * would otherwise bring down the process whenever a client left.
    */
-  attempt(write: () => void): Promise<void> {
+  refusal(): Promise<never> | undefined {
     const { wire, controller } = this.run
     const overLimit = this.closed ? undefined : wire.overLimit()
     if (overLimit && !controller.signal.aborted) this.run.fail(overLimit)
-    if (this.closed) {
-      const late = () => new AgentError('protocol', 'The agent has ended. Write before it returns.')
-      return quietRejection(controller.signal.reason ?? late())
-    }
+    if (!this.closed) return undefined
+    return quietRejection(
+      controller.signal.reason ?? new AgentError('protocol', 'The agent has ended. Write before it returns.'),
+    )
+  }
+
+  /** Does a write that the agent asked for, unless it is refused. */
+  attempt(write: () => void): Promise<void> {
+    const refusal = this.refusal()
+    if (refusal) return refusal
     write()
-    return wire.room()
+    return this.run.wire.room()
   }
 
   emit(event: AgentEvent): Promise<void> {

@@ -2,6 +2,7 @@ import { toResultContent } from '../protocol/tool.js'
 import type { AgentEvent, Metadata } from '../protocol/types.js'
 import type { Scope } from './scope.js'
 import type { CallOptions, CallWriter, MessageOptions, TextOptions, TextSource, Writer } from './types.js'
+import { ROOM } from './wire.js'
 
 const CUT = 'The arguments were cut off, so the tool did not run.'
 
@@ -16,7 +17,6 @@ interface Item {
 
 /** Opens an item. `cut` closes it when the agent has not, with `afterCut` to follow. */
 function open(scope: Scope, item: Item, afterCut?: (reason?: string) => void) {
-  let text = ''
   // Protobuf strings are UTF-8, which cannot hold half of a surrogate pair.
   let held = ''
   const send = (event: AgentEvent) => scope.send(event)
@@ -34,23 +34,20 @@ function open(scope: Scope, item: Item, afterCut?: (reason?: string) => void) {
     if (end()) afterCut?.(reason)
   }
 
-  const writer: Writer = {
-    id: item.id,
-    get text() {
-      return text
-    },
-    write: (delta) =>
-      scope.attempt(() => {
-        if (typeof delta !== 'string')
-          throw new TypeError(`A piece of text must be a string, not ${typeof delta}.`)
-        const piece = held + delta
-        const whole = endsInHalfAPair(piece) ? piece.slice(0, -1) : piece
-        if (whole) send(item.content(whole))
-        held = piece.slice(whole.length)
-        text += delta
-      }),
-    end: (metadata) => void end(metadata),
+  function write(delta: string) {
+    const refusal = scope.refusal()
+    if (refusal) return refusal
+    if (typeof delta !== 'string')
+      throw new TypeError(`A piece of text must be a string, not ${typeof delta}.`)
+    const piece = held + delta
+    const whole = endsInHalfAPair(piece) ? piece.slice(0, -1) : piece
+    if (whole) scope.send(item.content(whole))
+    held = piece.slice(whole.length)
+    writer.text += delta
+    return scope.run.wire.room()
   }
+
+  const writer = { id: item.id, text: '', write, end: (metadata?: Metadata) => void end(metadata) }
   return { writer, cut }
 }
 
@@ -120,5 +117,8 @@ export const isTextSource = (value: unknown): value is TextSource =>
 export async function pour(source: TextSource, write: (delta: string) => Promise<void>): Promise<void> {
   if (typeof source === 'string') return write(source)
   if (!isTextSource(source)) throw new TypeError('Text must be a string, or an iterable of strings.')
-  for await (const delta of source) if (delta !== '') await write(delta)
+  for await (const delta of source) {
+    const room = delta === '' ? ROOM : write(delta)
+    if (room !== ROOM) await room
+  }
 }

@@ -195,7 +195,8 @@ describe('a stream', () => {
     const body = reading(await createHandler((run) => aborted(run.signal))(request()))
     await body.until(/RUN_STARTED/)
     await sleep(10)
-    vi.advanceTimersByTime(15_000)
+    // Bun allows 10 s, on a clock that ticks every 4.
+    vi.advanceTimersByTime(6000)
     expect(await body.until(/^: keep-alive$/m)).not.toContain('RUN_FINISHED')
     await body.leave()
     await sleep(10)
