@@ -90,6 +90,30 @@ const switching = onLongThread(async (thread, messages) => {
   }
 })
 
+const editing = {
+  size: 500,
+  paces: false,
+  prepare(size, seed) {
+    const state = { rows: times(size, createRandom(seed).row) }
+    return {
+      setUp() {
+        const thread = threadOn(undefined, { state })
+        return {
+          run() {
+            for (let edit = 1; edit <= 200; edit++)
+              thread.setState((draft) => void (draft.rows[edit].score = -edit))
+          },
+          check: () =>
+            thread
+              .getSnapshot()
+              .state.rows.slice(1, 201)
+              .every((row, at) => row.score === -1 - at),
+        }
+      },
+    }
+  },
+}
+
 const binary = {
   size: 5,
   prepare(size, seed, { paced }) {
@@ -122,5 +146,6 @@ export const threadCases = {
   'One event of N words, in 1 kB reads': streamed(100_000, oneEvent, { chunkBytes: 1024 }),
   '10 sends from a thread of N messages': sending,
   '20 switches of a branch of N messages': switching,
+  '200 `setState` recipes on N rows': editing,
   'Protobuf, encoding and reading N steps': binary,
 }
