@@ -22,8 +22,9 @@ function columnOf(size, seed) {
 }
 
 /** How many component instances of the surface have their definition. */
-const countDrawn = (store) =>
-  [...store.getSurface('list').tree.nodes()].filter((node) => node.component).length
+const countBelow = ({ component, slots = [] }) =>
+  slots.flat().reduce((sum, child) => sum + countBelow(child), component ? 1 : 0)
+const countDrawn = (store) => countBelow(store.getSurface('list').tree.root)
 
 /** Messages applied to a store: one a call if paced, else all in one. */
 const applied = (size, make) => ({

@@ -12,10 +12,10 @@ const nested = [
 ]
 
 const outline = (node) => ({
-  place: node.place,
+  id: node.id,
   scope: node.scope,
   failure: node.failure,
-  children: [...(node.slots?.values() ?? [])].flat().map(outline),
+  children: (node.slots ?? []).flat().map(outline),
 })
 const treeOf = (store) => outline(store.getSurface('s').tree.root)
 
@@ -73,7 +73,7 @@ it('draws a burst of messages together, and an entry at once', () => {
   vi.useFakeTimers()
   const { store } = recordingStore()
   store.apply(surface([text('root', { path: '/n' })], { n: '0' }))
-  const { root } = store.getSurface('s').tree
+  const { root } = store.getSurface('s')
   const drawn = []
   const draw = () => drawn.push(root.read(() => null).values.props.text)
   root.subscribe(draw)

@@ -6,7 +6,7 @@ const MAX_TEXT = 4_096
 /** The most steps that the native engine is trusted with: a few milliseconds. */
 const NATIVE_STEPS = 2_000_000
 
-let engine: typeof import('../../json/regex.js') | undefined
+let engine: typeof import('./linear-pattern.js') | undefined
 
 /** A pattern with each escape and character class blanked, in place, so that only its structure is left. */
 const outline = (pattern: string) =>
@@ -21,22 +21,6 @@ function worstCase(shape: string, length: number): number {
   for (const [mark, min, max] of shape.matchAll(/[*+|]|(?<!\()\?|\{(\d+),(\d*)\}/g))
     steps *= mark === '?' || mark === '|' ? 2 : 1 + (max ? Math.min(length, +max - +min!) : length)
   return steps
-}
-
-/** The linear engine has no lookahead, but those that open an anchored pattern are each a test of their own. */
-function splitLookaheads(pattern: string): [pattern: string, wanted: boolean][] {
-  const shape = outline(pattern)
-  const tests: [string, boolean][] = []
-  let start = 1
-  let depth = 0
-  for (let at = 1; shape[0] === '^' && at < shape.length; at++) {
-    if (shape[at] === '|' && depth === 0) return [[pattern, true]]
-    if (shape[at] === '(') depth++
-    if (shape[at] !== ')' || --depth > 0 || !/^\(\?[=!]/.test(shape.slice(start))) continue
-    tests.push([`^(?:${pattern.slice(start + 3, at)})`, shape[start + 2] === '='])
-    start = at + 1
-  }
-  return [...tests, [tests.length > 0 ? `^${pattern.slice(start)}` : pattern, true]]
 }
 
 const refusal = (pattern: string, reason: string) => new Error(`The pattern ${quote(pattern)} ${reason}.`)
@@ -55,13 +39,11 @@ const compile = /* @__PURE__ */ memo((pattern) => {
   return { shape, native: new RegExp(lenient, 'u') }
 })
 
-const compileLinear = /* @__PURE__ */ memo((pattern) =>
-  splitLookaheads(pattern).map(([part, wanted]) => {
-    const test = engine!.compileLinear(part)
-    if (!test) throw refusal(pattern, 'needs backtracking')
-    return (text: string) => test(text) === wanted
-  }),
-)
+const compileLinear = /* @__PURE__ */ memo((pattern) => {
+  const test = engine!.compileWithLookaheads(pattern, outline(pattern))
+  if (!test) throw refusal(pattern, 'needs backtracking')
+  return test
+})
 
 /**
  * Tests text against an agent's pattern in bounded time. Most are provably cheap and run natively; the rest
@@ -71,8 +53,8 @@ export function testPattern(pattern: string, text: string): boolean | Promise<bo
   const { shape, native } = compile(pattern)
   if (text.length > MAX_TEXT) return false
   if (worstCase(shape, text.length) <= NATIVE_STEPS) return native.test(text)
-  if (engine) return compileLinear(pattern).every((test) => test(text))
-  return import('../../json/regex.js').then((loaded) => {
+  if (engine) return compileLinear(pattern)(text)
+  return import('./linear-pattern.js').then((loaded) => {
     engine = loaded
     return testPattern(pattern, text)
   })

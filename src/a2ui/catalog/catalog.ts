@@ -1,5 +1,6 @@
 import type { JsonSchema } from '../../json/schema.js'
 import { member, type JsonObject } from '../../json/value.js'
+import { quote } from '../wire/issues.js'
 import { isV1, type Version } from '../wire/messages.js'
 
 /** One prop of a component, or one argument of a function. It gives both the TypeScript type and the JSON Schema. */
@@ -99,10 +100,14 @@ export function defineCatalog<
 }
 
 /** The catalog that an id names. With no id, the first. */
-export const findCatalog = (catalogs: readonly Catalog[], id: string | undefined): Catalog | undefined =>
-  id === undefined
-    ? catalogs[0]
-    : (catalogs.find((catalog) => catalog.id === id) ?? catalogs.find(({ aliases }) => aliases.includes(id)))
+export function findCatalog(catalogs: readonly Catalog[], id: string | undefined): Catalog | undefined {
+  for (const catalog of catalogs) if (id === undefined || catalog.id === id) return catalog
+  for (const catalog of catalogs) if (catalog.aliases.includes(id!)) return catalog
+  return undefined
+}
+
+export const unknownCatalog = (id: unknown, catalogs: readonly Catalog[]): string =>
+  `The catalog ${quote(id)} is unknown. Use ${catalogs.map((each) => each.id).join(' or ')}.`
 
 export const findFunction = (catalogs: readonly Catalog[], catalogId: string | undefined, name: string) =>
   member(findCatalog(catalogs, catalogId)?.functions, name) as FunctionDefinition | undefined
@@ -111,21 +116,29 @@ export const findFunction = (catalogs: readonly Catalog[], catalogId: string | u
 export const holdsLinks = ({ type, items, props = {} }: Prop): boolean =>
   ['child', 'children', 'action'].includes(type) || (items ? [items] : Object.values(props)).some(holdsLinks)
 
-/** The props exactly as one version has them. */
+const inV09 = /* @__PURE__ */ new WeakMap<Props, Props>()
+const inV1 = /* @__PURE__ */ new WeakMap<Props, Props>()
+
+/** The props exactly as one version has them. It is remembered, since a validator asks for each component. */
 export function propsIn(props: Props, version: Version): Props {
-  return Object.fromEntries(
+  const known = isV1(version) ? inV1 : inV09
+  if (!known.has(props)) known.set(props, adapt(props, isV1(version) ? '1.0' : 'v0.9'))
+  return known.get(props)!
+}
+
+const adapt = (props: Props, version: 'v0.9' | '1.0'): Props =>
+  Object.fromEntries(
     Object.entries(props).flatMap(([name, prop]) => {
-      const change = prop.versions?.[isV1(version) ? '1.0' : 'v0.9']
+      const change = prop.versions?.[version]
       return change === false ? [] : [[name, { ...prop, ...change }]]
     }),
   )
-}
 
 /** Why a component may not sit where it does, if so. The root has no `parent`. */
 export function findMisplacement(child: ComponentDefinition, parent: ComponentDefinition | undefined) {
   const parentName = parent?.name ?? 'Surface'
-  const message = `${child.name} is not allowed inside ${parentName}.`
-  if (child.allowedParents?.includes(parentName) === false) return { code: 'UNALLOWED_PARENT', message }
-  if (parent?.allowedChildren?.includes(child.name) === false) return { code: 'UNALLOWED_CHILD', message }
-  return undefined
+  let code: string | undefined
+  if (child.allowedParents?.includes(parentName) === false) code = 'UNALLOWED_PARENT'
+  else if (parent?.allowedChildren?.includes(child.name) === false) code = 'UNALLOWED_CHILD'
+  return code ? { code, message: `${child.name} is not allowed inside ${parentName}.` } : undefined
 }

@@ -23,13 +23,26 @@ function notifyBelow(branch: Branch, before: unknown, after: unknown): void {
   if (before === after) return
   branch.value?.forEach(call)
   branch.shape?.forEach(call)
-  branch.children?.forEach((child, key) => notifyBelow(child, member(before, key), member(after, key)))
+  for (const [key, child] of branch.children ?? [])
+    notifyBelow(child, member(before, key), member(after, key))
+}
+
+const containerFor = (key: string) => (isIndex(key) ? [] : {})
+
+/** Why `key` cannot be written in `parent`, if so. It quotes no value, since one may be a password. */
+function findObstacle(parent: unknown, key: string): string | undefined {
+  if (!isContainer(parent)) return `it goes through a ${typeof parent}, which has no members`
+  if (!Array.isArray(parent)) return undefined
+  if (!isIndex(key)) return `${quote(key)} is not an array index`
+  return Number(key) > Math.max(MAX_INDEX, parent.length)
+    ? 'the index is far past the end of the array'
+    : undefined
 }
 
 /** A surface's JSON data. No value that went in or came out is ever mutated. */
 export class DataModel {
-  /** Copies that nobody else has seen, which the next write may change in place. */
-  private owned: WeakSet<object> | undefined
+  /** Copies that nobody else has seen, which the next write may change in place. All are part of `root`. */
+  private owned: Set<object> | undefined
   private readonly listeners: Branch = { key: '' }
 
   constructor(private root: unknown = {}) {}
@@ -67,7 +80,7 @@ export class DataModel {
     for (let depth = 0; branch && depth < keys.length; depth++) {
       const key = keys[depth]!
       branch.value?.forEach(call)
-      if (depth >= reshapedAt) branch.shape?.forEach((listener) => listener(key))
+      if (depth >= reshapedAt && branch.shape) for (const listener of branch.shape) listener(key)
       branch = branch.children?.get(key)
     }
     if (branch) notifyBelow(branch, before, value)
@@ -98,28 +111,21 @@ export class DataModel {
   private checkPath(keys: readonly string[]): number {
     let firstAbsent = keys.length
     let parent = this.root
-    keys.forEach((key, depth) => {
-      const refuse = (reason: string) => {
-        throw new Error(`Cannot write to ${quote(formatPointer(keys))}: ${reason}.`)
-      }
-      parent ??= isIndex(key) ? [] : {}
-      if (!isContainer(parent)) refuse(`it goes through a ${typeof parent}, which has no members`)
-      if (Array.isArray(parent)) {
-        if (!isIndex(key)) refuse(`${quote(key)} is not an array index`)
-        if (Number(key) > Math.max(MAX_INDEX, parent.length))
-          refuse('the index is far past the end of the array')
-      }
+    for (let depth = 0; depth < keys.length; depth++) {
+      const key = keys[depth]!
+      const obstacle = findObstacle(parent ?? containerFor(key), key)
+      if (obstacle) throw new Error(`Cannot write to ${quote(formatPointer(keys))}: ${obstacle}.`)
       parent = member(parent, key)
       if (parent === undefined) firstAbsent = Math.min(firstAbsent, depth)
-    })
+    }
     return firstAbsent
   }
 
   private written(parent: unknown, keys: readonly string[], depth: number, value: unknown): unknown {
     const key = keys[depth]
     if (key === undefined) return value
-    const owned = (this.owned ??= new WeakSet())
-    let copy = (parent ?? (isIndex(key) ? [] : {})) as JsonObject
+    const owned = (this.owned ??= new Set())
+    let copy = (parent ?? containerFor(key)) as JsonObject
     if (!owned.has(copy)) owned.add((copy = shallowCopy(copy)))
     const child = this.written(member(copy, key), keys, depth + 1, value)
     if (child === undefined && !Array.isArray(copy)) delete copy[key]

@@ -1,5 +1,6 @@
 import type { ComponentSource, Operation, SurfaceSettings } from '../wire/operations.js'
 import { messageOf, type Version } from '../wire/messages.js'
+import { addTo } from '../wire/values.js'
 import { DataModel } from './data-model.js'
 
 /** What an agent's operations say about one surface, with nothing drawn and nothing typed. */
@@ -14,12 +15,9 @@ export interface SurfaceDocument {
 /** The operations of each surface, in order. Function calls and their answers belong to none. */
 export function groupBySurface(operations: readonly Operation[]): Map<string, Operation[]> {
   const groups = new Map<string, Operation[]>()
-  for (const operation of operations) {
-    if (operation.type === 'call' || operation.type === 'response') continue
-    const group = groups.get(operation.surfaceId)
-    if (group) group.push(operation)
-    else groups.set(operation.surfaceId, [operation])
-  }
+  for (const operation of operations)
+    if (operation.type !== 'call' && operation.type !== 'response')
+      addTo(groups, operation.surfaceId, operation)
   return groups
 }
 

@@ -44,6 +44,9 @@ export class Mixed extends Expression {
 
 /** One child, a list of them, or with `template` one instance of `ids[0]` per item. `at` is its issue path. */
 export class Link extends Expression {
+  /** Its place among the links of its component. */
+  slot = 0
+
   constructor(
     readonly ids: readonly string[],
     readonly at: string,

@@ -1,28 +1,35 @@
-import { isContainer, isObject, member, type JsonObject } from '../../json/value.js'
-import { findFunction, holdsLinks, propsIn, type Catalog, type Prop, type Props } from '../catalog/catalog.js'
-import { quote, type Report } from '../wire/issues.js'
+import { isContainer, isObject, member, setMember, type JsonObject } from '../../json/value.js'
+import { holdsLinks, type Prop, type Props } from '../catalog/catalog.js'
+import { notOneOf, quote, type Report } from '../wire/issues.js'
 import { isV1, messageOf, type Version } from '../wire/messages.js'
 import { Binding, Call, Expression, Link, Mixed, Trigger } from './expression.js'
-import { parseTemplate } from './template.js'
 
-export interface ReadOptions {
-  catalogs: readonly Catalog[]
-  /** The surface's catalog. */
+export interface RawCall {
+  name: string
   catalogId: string | undefined
-  /** Also report what only the validator minds, such as a prop from another version. */
-  strict: boolean
-  report: Report
+  args: JsonObject
+  returnType: unknown
+}
+
+export interface Check {
+  condition: unknown
+  message: unknown
 }
 
 const ANY: Prop = { type: 'any' }
-const TEXT: Prop = { type: 'string' }
+const RULE: Props = {
+  condition: { type: 'boolean', required: true },
+  message: { type: 'string', versions: { 'v0.9': { required: true } } },
+}
 const EVENT: Props = {
   name: { type: 'string', required: true },
   context: { type: 'object' },
   userMessage: { type: 'string', versions: { 'v0.9': false } },
 }
 
-const mix = (parts: JsonObject | unknown[]) =>
+const typeOf = (raw: unknown) => (Array.isArray(raw) ? 'array' : raw === null ? 'null' : typeof raw)
+
+export const mix = (parts: JsonObject | unknown[]) =>
   Object.values(parts).some((part) => part instanceof Expression) ? new Mixed(parts) : parts
 
 /**
@@ -30,38 +37,32 @@ const mix = (parts: JsonObject | unknown[]) =>
  * fault. A value that cannot be used is read as `undefined`.
  */
 export class ValueReader {
-  readonly links: Link[] = []
+  links: Link[] | undefined
   /** Every binding, with its issue path. */
-  readonly bindings: [Binding, string][] = []
+  bindings: [Binding, string][] | undefined
   private readonly mark: string
 
   constructor(
-    private readonly version: Version,
-    private readonly options: ReadOptions,
+    protected readonly version: Version,
+    protected readonly report: Report,
   ) {
     this.mark = isV1(version) ? '@' : ''
   }
 
-  /** The members of `raw` that `props` lists. Others are reported, unless `ignores` them. */
-  members(raw: JsonObject, all: Props, at: string, ignores?: (key: string) => boolean): JsonObject {
-    const { report, strict } = this.options
-    const props = strict ? propsIn(all, this.version) : all
-    for (const key of Object.keys(raw)) {
-      if (Object.hasOwn(props, key) || raw[key] === undefined || ignores?.(key)) continue
-      report(
-        'invalid_value',
-        `${at}.${key}`,
-        `${quote(key)} is not one of: ${Object.keys(props).join(', ')}.`,
-      )
+  /** The members of `raw` that `props` lists. Others are reported, unless they match `ignored`. */
+  members(raw: JsonObject, props: Props, at: string, ignored?: RegExp): JsonObject {
+    for (const key in raw) {
+      if (Object.hasOwn(props, key) || raw[key] === undefined || ignored?.test(key)) continue
+      this.report('invalid_value', `${at}.${key}`, notOneOf(key, Object.keys(props)))
     }
-    return Object.fromEntries(
-      Object.entries(props).flatMap(([key, prop]) => {
-        const given = member(raw, key) ?? undefined
-        if (given !== undefined) return [[key, this.value(given, prop, `${at}.${key}`)]]
-        if (prop.required) report('missing_required_prop', `${at}.${key}`, `${quote(key)} is required.`)
-        return []
-      }),
-    )
+    const members: JsonObject = {}
+    for (const key in props) {
+      const given = member(raw, key) ?? undefined
+      if (given !== undefined) setMember(members, key, this.value(given, props[key]!, `${at}.${key}`))
+      else if (props[key]!.required)
+        this.report('missing_required_prop', `${at}.${key}`, `${quote(key)} is required.`)
+    }
+    return members
   }
 
   value(raw: unknown, prop: Prop, at: string): unknown {
@@ -78,32 +79,32 @@ export class ValueReader {
   }
 
   private mismatch(raw: unknown, wanted: string, at: string): undefined {
-    this.options.report('type_mismatch', at, `Expected ${wanted}, not ${quote(raw)}.`)
+    this.report('type_mismatch', at, `Expected ${wanted}, not ${quote(raw)}.`)
   }
 
   private literal(raw: unknown, prop: Prop, at: string): unknown {
-    const { report } = this.options
-    const type = Array.isArray(raw) ? 'array' : raw === null ? 'null' : typeof raw
-    if (prop.anyOf) {
-      const fitting = prop.anyOf.filter((shape) => shape.type === type || shape.type === 'any')
-      if (fitting.length === 0) this.mismatch(raw, prop.anyOf.map((shape) => shape.type).join(' or '), at)
-      return this.literal(raw, fitting.length === 1 ? fitting[0]! : ANY, at) ?? raw
-    }
+    const { report } = this
+    const type = typeOf(raw)
+    if (prop.anyOf) return this.literal(raw, this.choose(raw, prop.anyOf, at), at) ?? raw
     if (prop.type !== 'any' && prop.type !== type) {
       this.mismatch(raw, `${prop.type}${prop.literal ? '' : ` or {"${this.mark}path": …}`}`, at)
       // A number where text belongs, or the reverse, still has one plain meaning.
       return isContainer(raw) || prop.type === 'object' || prop.enum || holdsLinks(prop) ? undefined : raw
     }
     if (prop.enum && !prop.enum.includes(raw as string))
-      return report('invalid_value', at, `${quote(raw)} is not one of: ${prop.enum.join(', ')}.`)
+      return report('invalid_value', at, notOneOf(raw, prop.enum))
     if (typeof raw === 'number' && raw < (prop.minimum ?? -Infinity))
       return report('invalid_value', at, `The value must be at least ${prop.minimum}.`)
+    return isContainer(raw) ? this.container(raw, prop, at) : raw
+  }
+
+  private container(raw: JsonObject, prop: Prop, at: string): unknown {
+    const { report } = this
     if (Array.isArray(raw)) {
       if (raw.length < (prop.minItems ?? 0))
         return report('invalid_value', at, `The array needs at least ${prop.minItems} item(s).`)
       return mix(raw.map((item, index) => this.value(item, prop.items ?? ANY, `${at}[${index}]`)))
     }
-    if (!isObject(raw)) return raw
     if (prop.props) return mix(this.members(raw, prop.props, at))
     const entries = Object.entries(raw).map(([key, item]) => {
       const isMarked = key[0] === this.mark
@@ -114,47 +115,38 @@ export class ValueReader {
     return mix(Object.fromEntries(entries) as JsonObject)
   }
 
-  private attempt<Value>(at: string, read: () => Value): Value | undefined {
+  private choose(raw: unknown, shapes: readonly Prop[], at: string): Prop {
+    const fitting = shapes.filter(({ type }) => type === typeOf(raw) || type === 'any')
+    if (fitting.length === 0) this.mismatch(raw, shapes.map(({ type }) => type).join(' or '), at)
+    return fitting.length === 1 ? fitting[0]! : ANY
+  }
+
+  private binding(path: string, at: string): Binding | undefined {
     try {
-      return read()
+      const binding = new Binding(path)
+      ;(this.bindings ??= []).push([binding, at])
+      return binding
     } catch (error) {
-      this.options.report('invalid_value', at, messageOf(error))
+      this.report('invalid_value', at, messageOf(error))
       return undefined
     }
   }
 
-  private binding(path: string, at: string): Binding | undefined {
-    const binding = this.attempt(at, () => new Binding(path))
-    if (binding) this.bindings.push([binding, at])
-    return binding
-  }
-
   private call(raw: JsonObject, prop: Prop, at: string): Call | undefined {
-    const { catalogs, strict, report } = this.options
-    const name = raw[`${this.mark}call`] as string
-    const catalogId = typeof raw.catalogId === 'string' ? raw.catalogId : undefined
     const args = raw.args ?? {}
     if (!isObject(args)) return this.mismatch(args, 'an object of named arguments', `${at}.args`)
-    const definition = findFunction(catalogs, catalogId ?? this.options.catalogId, name)
-    if (!strict || !definition) {
-      if (strict && name !== '@index')
-        report('invalid_value', at, `The catalog has no function ${quote(name)}.`)
-      return new Call(name, this.literal(args, ANY, `${at}.args`), catalogId)
-    }
-    const returns = definition.returns === 'validationResult' ? 'boolean' : definition.returns
-    if (raw.returnType !== undefined && raw.returnType !== returns)
-      report('type_mismatch', `${at}.returnType`, `${name} returns ${returns}, not ${quote(raw.returnType)}.`)
-    else if (raw.returnType !== undefined && ![returns, 'any', 'action'].includes(prop.type))
-      report('type_mismatch', at, `Expected ${prop.type}, but ${name} returns ${returns}.`)
-    else if (returns === 'void' && prop.type !== 'action')
-      report('type_mismatch', at, `${name} returns nothing, so it belongs in an action.`)
-    if (definition.needsOneOf?.every((key) => args[key] === undefined))
-      report('missing_required_prop', `${at}.args`, `${name} needs ${definition.needsOneOf.join(' or ')}.`)
-    if (name === 'formatString' && typeof args.value === 'string') {
-      const parts = this.attempt(`${at}.args.value`, () => parseTemplate(args.value as string)) ?? []
-      for (const part of parts) if (part instanceof Binding) this.bindings.push([part, `${at}.args.value`])
-    }
-    return new Call(name, mix(this.members(args, definition.args, `${at}.args`)), catalogId)
+    const name = raw[`${this.mark}call`] as string
+    const catalogId = typeof raw.catalogId === 'string' ? raw.catalogId : undefined
+    return new Call(
+      name,
+      this.args({ name, catalogId, args, returnType: raw.returnType }, prop, at),
+      catalogId,
+    )
+  }
+
+  /** The arguments of a call that stands where `prop` is wanted. */
+  protected args({ args }: RawCall, _prop: Prop, at: string): unknown {
+    return this.literal(args, ANY, `${at}.args`)
   }
 
   /** v1.0 marks children and actions with `@` keys. Its first release did not, and both forms are read. */
@@ -179,7 +171,7 @@ export class ValueReader {
       const template = this.binding(path, `${at}.path`)
       link = template && new Link([componentId], at, false, template)
     } else this.mismatch(raw, 'an array of ids or {"componentId": …, "path": …}', at)
-    if (link) this.links.push(link)
+    if (link) link.slot = (this.links ??= []).push(link) - 1
     return link
   }
 
@@ -200,17 +192,18 @@ export class ValueReader {
     return this.mismatch(raw, '{"event": {"name": …}} or {"functionCall": …}', at)
   }
 
-  /** The rules of a `checks` list. A rule that is a bare call is its own condition. */
-  checks(raw: unknown, at: string): { condition: unknown; message: unknown }[] {
+  checks(raw: unknown, at: string): Check[] {
     if (!Array.isArray(raw)) return this.mismatch(raw, 'an array of checks', at) ?? []
-    const condition: Prop = { type: 'boolean', required: true }
-    const rule = { condition, message: { ...TEXT, versions: { 'v0.9': { required: true } } } }
     return raw.flatMap((given: unknown, index) => {
       if (!isObject(given)) return this.mismatch(given, 'a check', `${at}[${index}]`) ?? []
-      const { message, ...bare } = given
-      const whole = this.options.strict || 'condition' in given ? given : { condition: bare, message }
-      const parts = this.members(whole, rule, `${at}[${index}]`)
-      return parts.condition === undefined ? [] : { condition: parts.condition, message: parts.message }
+      const { condition, message } = this.members(this.rule(given), RULE, `${at}[${index}]`)
+      return condition === undefined ? [] : { condition, message }
     })
+  }
+
+  /** A rule that is a bare call is its own condition. */
+  protected rule(given: JsonObject): JsonObject {
+    const { message, ...condition } = given
+    return 'condition' in given ? given : { condition, message }
   }
 }

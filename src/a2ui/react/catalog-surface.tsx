@@ -3,7 +3,7 @@ import { useMemo, useSyncExternalStore, type CSSProperties, type ReactNode } fro
 import { ContentProvider } from '../../markdown/context.js'
 import type { Catalog } from '../catalog/catalog.js'
 import type { SurfaceOptions } from '../runtime/options.js'
-import type { SurfaceStore } from '../runtime/store.js'
+import type { CoreStore } from '../runtime/store.js'
 import { isColor, type Messages } from '../wire/messages.js'
 import { DEFAULT_LABELS, LabelsContext, StreamingContext, type SurfaceLabels } from './context.js'
 import { drawNode } from './node.js'
@@ -26,7 +26,7 @@ export interface SurfaceViewProps {
   style?: CSSProperties
 }
 
-export type StoreProps = SurfaceViewProps & { store: SurfaceStore; messages?: undefined }
+export type StoreProps = SurfaceViewProps & { store: CoreStore; messages?: undefined }
 export type MessagesProps = SurfaceViewProps & SurfaceOptions & { messages: Messages; store?: undefined }
 export type CatalogSurfaceProps = StoreProps | (MessagesProps & { catalogs: readonly Catalog[] })
 
@@ -39,7 +39,7 @@ function themeStyle(color: unknown) {
 }
 
 function OneSurface({ store, surfaceId, className, style }: StoreProps & { surfaceId: string }) {
-  const readRoot = () => store.getSurface(surfaceId)?.tree.root
+  const readRoot = () => store.getSurface(surfaceId)?.root
   const readColor = () => store.getSurface(surfaceId)?.settings?.theme?.primaryColor
   const root = useSyncExternalStore(store.subscribe, readRoot, readRoot)
   const color = useSyncExternalStore(store.subscribe, readColor, readColor)
@@ -50,7 +50,7 @@ function OneSurface({ store, surfaceId, className, style }: StoreProps & { surfa
       style={{ ...themeStyle(color), ...style }}
       data-surface-id={surfaceId}
     >
-      <Boundary node={root} input={root}>
+      <Boundary live={root} input={root}>
         {drawNode(root)}
       </Boundary>
     </div>

@@ -1,7 +1,7 @@
 'use client'
 import { Suspense, memo, useContext, useSyncExternalStore, type ComponentType, type ReactNode } from 'react'
 import { member } from '../../json/value.js'
-import type { SurfaceNode } from '../runtime/node.js'
+import type { LiveNode } from '../runtime/live-node.js'
 import { FallbackContext } from './context.js'
 import { trustedViews, type ViewProps } from './define.js'
 import { Boundary, Failure, Missing, Placeholder, ReportedFailure } from './status.js'
@@ -10,22 +10,23 @@ type AnyView = ComponentType<Omit<ViewProps, 'props' | 'set'> & { props: object;
 
 const NO_ARIA = {}
 
-export const drawNode = (node: SurfaceNode): ReactNode => <NodeView key={node.key} node={node} />
+export const drawNode = (live: LiveNode): ReactNode => <NodeView key={live.key} live={live} />
 
 /** Draws one node, and renders again only when that node's own values change. */
-const NodeView = /* @__PURE__ */ memo(function NodeView({ node }: { node: SurfaceNode }) {
-  const read = () => node.read(drawNode)
-  const { component, failure, values, pending, edited } = useSyncExternalStore(node.subscribe, read, read)
+const NodeView = /* @__PURE__ */ memo(function NodeView({ live }: { live: LiveNode }) {
+  const { node } = live
+  const read = () => live.read(drawNode)
+  const { component, failure, values, pending, edited } = useSyncExternalStore(live.subscribe, read, read)
   const fallbacks = useContext(FallbackContext)
   if (failure) return <Failure>{failure}</Failure>
-  if (!component?.definition || !values) return <Missing node={node} />
+  if (!component?.definition || !values) return <Missing live={live} />
 
   const { definition, weight } = component
   const View = (member(definition, 'view') ?? member(member(fallbacks, definition.name), 'view')) as
     AnyView | undefined
   if (!View) {
     const message = `${definition.name} has no view. Give it one with defineComponent.`
-    return <ReportedFailure node={node} code="UNKNOWN_COMPONENT_TYPE" message={message} />
+    return <ReportedFailure live={live} code="UNKNOWN_COMPONENT_TYPE" message={message} />
   }
 
   const { props, checks, accessibility } = values
@@ -43,7 +44,7 @@ const NodeView = /* @__PURE__ */ memo(function NodeView({ node }: { node: Surfac
   const view = (
     <View
       props={props}
-      set={node.setters}
+      set={live.setters}
       checks={checks}
       valid={valid}
       edited={edited}
@@ -55,7 +56,7 @@ const NodeView = /* @__PURE__ */ memo(function NodeView({ node }: { node: Surfac
   )
   if (trustedViews.has(View)) return view
   return (
-    <Boundary node={node} input={values}>
+    <Boundary live={live} input={values}>
       <Suspense fallback={<Placeholder />}>{view}</Suspense>
     </Boundary>
   )

@@ -1,6 +1,6 @@
 'use client'
 import { Component, useContext, useEffect, useState, type ReactNode } from 'react'
-import type { SurfaceNode } from '../runtime/node.js'
+import type { LiveNode } from '../runtime/live-node.js'
 import { quote } from '../wire/issues.js'
 import { messageOf } from '../wire/messages.js'
 import { LabelsContext, StreamingContext } from './context.js'
@@ -27,45 +27,37 @@ export function Failure({ children }: { children?: ReactNode }) {
 }
 
 /** A failure that the renderer found, and so must report itself. */
-export function ReportedFailure({
-  node,
-  code,
-  message,
-}: {
-  node: SurfaceNode
-  code: string
-  message: string
-}) {
-  useEffect(() => node.surface.reportOnce(code, message), [node, code, message])
+export function ReportedFailure({ live, code, message }: { live: LiveNode; code: string; message: string }) {
+  useEffect(() => live.surface.reportOnce(code, message), [live, code, message])
   return <Failure>{message}</Failure>
 }
 
 /** A component that has not arrived: a placeholder while it still may, and then a failure. */
-export function Missing({ node }: { node: SurfaceNode }) {
+export function Missing({ live }: { live: LiveNode }) {
   const streaming = useContext(StreamingContext)
   const [quiet, setQuiet] = useState(false)
   useEffect(() => {
     if (streaming !== undefined) return
     let timer = setTimeout(function look() {
-      const left = node.surface.updatedAt + QUIET_MS - Date.now()
+      const left = live.surface.updatedAt + QUIET_MS - Date.now()
       if (left > 0) timer = setTimeout(look, left)
       else setQuiet(true)
     }, QUIET_MS)
     return () => clearTimeout(timer)
-  }, [node, streaming])
+  }, [live, streaming])
 
   if (streaming ?? !quiet) return <Placeholder />
   return (
     <ReportedFailure
-      node={node}
+      live={live}
       code="MISSING_COMPONENT"
-      message={`Component ${quote(node.id)} never arrived.`}
+      message={`Component ${quote(live.node.id)} never arrived.`}
     />
   )
 }
 
 interface BoundaryProps {
-  node: SurfaceNode
+  live: LiveNode
   /** When this changes, the view gets another try. */
   input: unknown
   children: ReactNode
@@ -89,11 +81,15 @@ export class Boundary extends Component<BoundaryProps, BoundaryState> {
   }
 
   override render() {
-    const { node, children } = this.props
+    const { live, children } = this.props
     const { message } = this.state
     if (message === undefined) return children
     return (
-      <ReportedFailure node={node} code="RENDER_FAILED" message={`Component ${quote(node.id)}: ${message}`} />
+      <ReportedFailure
+        live={live}
+        code="RENDER_FAILED"
+        message={`Component ${quote(live.node.id)}: ${message}`}
+      />
     )
   }
 }

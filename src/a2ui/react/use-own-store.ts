@@ -3,7 +3,7 @@ import { useState } from 'react'
 import { useCommitEffect } from '../../dom/use-commit-effect.js'
 import type { Settings, SurfaceOptions } from '../runtime/options.js'
 import { warnOfFault } from '../runtime/outbox.js'
-import { createStore, type SurfaceStore } from '../runtime/store.js'
+import { createStore, type CoreStore } from '../runtime/store.js'
 import type { Messages, RendererMessage } from '../wire/messages.js'
 
 /** A render may be thrown away, so what this store has to say waits in `held` until one is committed. */
@@ -21,7 +21,7 @@ function createHeldStore(messages: Messages, settings: Settings) {
 }
 
 /** A store that follows `messages`. The first value is applied at once, so that a server can draw it. */
-export function useOwnStore(messages: Messages, settings: Settings): SurfaceStore {
+export function useOwnStore(messages: Messages, settings: Settings): CoreStore {
   const [{ store, held }] = useState(() => createHeldStore(messages, settings))
   useCommitEffect(() => {
     const { catalogs, locale, onAction, onError, onMessage, maxNodes, maxDepth, callTimeoutMs } = settings

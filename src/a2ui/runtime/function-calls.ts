@@ -1,12 +1,11 @@
 import { member, type JsonObject } from '../../json/value.js'
-import { findFunction } from '../catalog/catalog.js'
 import { toText } from '../model/coerce.js'
-import { ROOT_SCOPE, type Call } from '../model/expression.js'
-import { ValueReader } from '../model/read-value.js'
+import type { Call } from '../model/expression.js'
 import { quote } from '../wire/issues.js'
-import { isV1, messageOf, type FunctionResponse } from '../wire/messages.js'
+import { isV1, messageOf } from '../wire/messages.js'
 import type { Operation } from '../wire/operations.js'
-import { evaluateOnce, runFunction, unknownFunction } from './evaluate.js'
+import { runAgentCall } from './agent-call.js'
+import { unknownFunction } from './evaluate.js'
 import type { Settings } from './options.js'
 import type { Outbox } from './outbox.js'
 import type { LiveSurface } from './surface.js'
@@ -59,40 +58,9 @@ export class FunctionCalls {
   /** Runs a function for the agent, and sends the answer. */
   async answer(request: Of<'call'>, surface: LiveSurface | undefined): Promise<void> {
     const { id: functionCallId, version, surfaceId } = request
-    const settings = this.settings()
-    const name = toText(request.call['@call'])
-    const catalogId = toText(request.call.catalogId) || surface?.catalogId
-    const definition = findFunction(settings.catalogs, catalogId, name)
-    let code = 'INVALID_FUNCTION_CALL'
-    let response: FunctionResponse
-    try {
-      if (!definition?.run || (definition.allowedCallers ?? 'rendererOnly') === 'rendererOnly')
-        throw new Error(`There is no function ${quote(name)} that an agent may call.`)
-      const report = (_code: string, path: string, message: string) => {
-        throw new Error(`${path}: ${message}`)
-      }
-      const reader = new ValueReader(version, {
-        catalogs: settings.catalogs,
-        catalogId,
-        strict: true,
-        report,
-      })
-      const given = reader.value(request.call.args ?? {}, { type: 'object', props: definition.args }, 'args')
-      const read = (keys: readonly string[]) => surface?.data.get(keys)
-      const environment = { settings, version, catalogId, scope: ROOT_SCOPE, read }
-      const refuse = (call: Call) => Promise.reject(unknownFunction(call.name))
-      const args = (await evaluateOnce(given, environment, refuse)) as JsonObject
-      code = 'EXECUTION_ERROR'
-      const value = await runFunction(definition, args, {
-        ...environment,
-        call: (_call, _args, run) => run?.(),
-      })
-      response = { functionCallId, value: value ?? null }
-    } catch (error) {
-      response = { functionCallId, error: { code, message: messageOf(error) } }
-    }
+    const outcome = await runAgentCall(request, this.settings(), surface)
     await this.outbox
-      .send(version, { rendererFunctionResponse: response })
+      .send(version, { rendererFunctionResponse: { functionCallId, ...outcome } })
       ?.catch((error: unknown) => this.outbox.reportFailedHandler(error, surfaceId, version))
   }
 }

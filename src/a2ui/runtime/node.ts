@@ -1,185 +1,65 @@
-import { isObject, type JsonObject } from '../../json/value.js'
-import { toText } from '../model/coerce.js'
 import type { Component } from '../model/component.js'
-import { Binding, type Call, type Link, type Scope, type Trigger } from '../model/expression.js'
-import { quote } from '../wire/issues.js'
-import { isV1, messageOf, type Action } from '../wire/messages.js'
-import { evaluateOnce } from './evaluate.js'
-import { resolve, type AsyncCall, type Resolution } from './resolve.js'
-import type { LiveSurface } from './surface.js'
+import type { Scope } from '../model/expression.js'
+import type { LiveNode } from './live-node.js'
 
-/** All that a renderer needs to draw a node. With neither `failure` nor `values`, the component has not arrived. */
-export interface NodeState {
+/** One instance of a component. A long list has tens of thousands, so what only a drawn one needs is in `live`. */
+export interface SurfaceNode {
+  readonly id: string
+  readonly scope: Scope
+  readonly parent: SurfaceNode | undefined
   component: Component | undefined
   failure: string | undefined
-  values: Resolution | undefined
-  /** Whether its action is still being handled. */
-  pending: boolean
-  /** Whether the person has changed it. */
-  edited: boolean
+  /** Its children, for each of the component's links. */
+  slots: SurfaceNode[][] | undefined
+  live: LiveNode | undefined
+  /** Whether it is in the tree's index, where `previous` and `next` are other instances of its component. */
+  held: boolean
+  previous: SurfaceNode | undefined
+  next: SurfaceNode | undefined
 }
 
-type Setters = Record<string, (value: unknown) => void>
+/** Every member is there from the start, so that all nodes have one shape. */
+export const createNode = (id: string, scope: Scope, parent: SurfaceNode | undefined): SurfaceNode => ({
+  id,
+  scope,
+  parent,
+  component: undefined,
+  failure: undefined,
+  slots: undefined,
+  live: undefined,
+  held: false,
+  previous: undefined,
+  next: undefined,
+})
 
-let lastKey = 0
+/** Nodes by the id of their component. They are chained through themselves, since a `Set` costs more than a node. */
+export class NodeIndex {
+  private readonly first = new Map<string, SurfaceNode | undefined>()
 
-/** One instance of a component. It follows the data that it read, and nothing else. */
-export class SurfaceNode {
-  readonly key = ++lastKey
-  readonly depth: number
-  component: Component | undefined
-  failure: string | undefined
-  slots: Map<Link, SurfaceNode[]> | undefined
-  stopWatchingItems: (() => void)[] | undefined
-  calls: Map<Call, AsyncCall> | undefined
-  /** What was entered in props that have no path to write to. */
-  entered: Map<string, unknown> | undefined
-  private state: NodeState | undefined
-  private cachedSetters: Setters | undefined
-  private stale = false
-  private disposed = false
-  private pending = false
-  private edited = false
-  private stopWatching: (() => void)[] | undefined
-  private listeners: (() => void)[] | undefined
-
-  constructor(
-    readonly surface: LiveSurface,
-    readonly id: string,
-    readonly scope: Scope,
-    /** Tells it from its siblings, so that it survives a change to its parent. */
-    readonly place: string,
-    readonly parent: SurfaceNode | undefined,
-  ) {
-    this.depth = parent ? parent.depth + 1 : 1
+  add(node: SurfaceNode): void {
+    node.held = true
+    node.next = this.first.get(node.id)
+    if (node.next) node.next.previous = node
+    this.first.set(node.id, node)
   }
 
-  readonly subscribe = (listener: () => void): (() => void) => {
-    this.listeners = [...(this.listeners ?? []), listener]
-    return () => void (this.listeners = this.listeners?.filter((each) => each !== listener))
+  delete(node: SurfaceNode): void {
+    const { id, previous, next } = node
+    if (next) next.previous = previous
+    if (previous) previous.next = next
+    else if (node.held) this.first.set(id, next)
+    node.held = false
+    node.previous = node.next = undefined
   }
 
-  get isShown(): boolean {
-    return Boolean(this.listeners?.length)
-  }
-
-  notify(): void {
-    this.listeners?.forEach((listener) => listener())
-  }
-
-  /** The node's state, which keeps its identity until it changes. `draw` makes a prop's value of each child. */
-  read(draw: (child: SurfaceNode) => unknown): NodeState {
-    const previous = this.state
-    if (previous && (!this.stale || this.disposed)) return previous
-    const { component, failure, pending, edited, surface } = this
-    this.stale = false
-    this.unwatch()
-    let markStale: (() => void) | undefined
-    const watch = (keys: readonly string[]) => {
-      markStale ??= () => this.markStale()
-      if (!this.disposed) (this.stopWatching ??= []).push(surface.data.watch(keys, 'value', markStale))
-      return surface.data.get(keys)
-    }
-    const values = component && !failure ? resolve(this, previous?.values, watch, draw) : undefined
-    if (previous && previous.values === values && previous.pending === pending && previous.edited === edited)
-      return previous
-    return (this.state = { component, failure, values, pending, edited })
-  }
-
-  markStale(): void {
-    this.stale = true
-    this.surface.host.redraws.add(this)
-  }
-
-  /** Forgets what was resolved, because the component or its children changed. */
-  reset(): void {
-    if (this.state?.component !== this.component) this.entered = this.calls = this.cachedSetters = undefined
-    this.state = undefined
-    this.markStale()
-  }
-
-  dispose(): void {
-    this.disposed = true
-    this.unwatch()
-  }
-
-  context() {
-    const { surface, scope } = this
-    const version = this.component?.version ?? surface.version
-    return { settings: surface.host.settings(), version, catalogId: surface.catalogId, scope }
-  }
-
-  /** For each prop, a function that enters a value. */
-  get setters(): Setters {
-    if (this.cachedSetters) return this.cachedSetters
-    const setters: Setters = (this.cachedSetters = {})
-    for (const name in this.component?.definition?.props) setters[name] = (value) => this.enter(name, value)
-    return setters
-  }
-
-  /** Writes what a person entered to the prop's path, or keeps it here if the prop has none. */
-  private enter(name: string, value: unknown): void {
-    if (this.disposed) return
-    const prop = this.component?.props[name]
-    if (prop instanceof Binding) this.surface.edit(prop.keysIn(this.scope), value)
-    else (this.entered ??= new Map()).set(name, value)
-    this.edited = true
-    this.markStale()
-    this.surface.host.flush()
-  }
-
-  /** Runs an action on the data as it is now. While it is pending, the node takes no other. */
-  fire({ call, event }: Trigger, extra: unknown): void {
-    if (this.pending || this.disposed) return
-    const { surface } = this
-    const { outbox, calls } = surface.host
-    const read = (keys: readonly string[]) => (call ? surface.data.get(keys) : surface.disclose(keys))
-    const fail = (error: unknown) =>
-      surface.report('EXPRESSION_ERROR', `Component ${quote(this.id)}: ${messageOf(error)}`)
-    const send = (resolved: unknown) => {
-      if (call) return undefined
-      if (surface.settings?.sendDataModel) surface.disclose([])
-      return outbox
-        .send(surface.version, { action: this.actionFrom(resolved as JsonObject, extra) })
-        ?.catch((error: unknown) => outbox.reportFailedHandler(error, surface.id, surface.version))
-    }
-    const setPending = (pending: boolean) => {
-      this.pending = pending
-      this.markStale()
-      surface.host.flush()
-    }
-    try {
-      const environment = { ...this.context(), read, activated: true }
-      const resolved = evaluateOnce(call ?? event, environment, (each, args) =>
-        calls.ask(surface, each, args),
-      )
-      const work = resolved instanceof Promise ? resolved.then(send, fail) : send(resolved)
-      if (!work) return
-      setPending(true)
-      void work.then(() => setPending(false))
-    } catch (error) {
-      fail(error)
-      outbox.deliver()
-    }
-  }
-
-  private actionFrom({ name, context, userMessage }: JsonObject, extra: unknown): Action {
-    // `onClick={props.action}` passes a click event, which is no context.
-    const isPlain = isObject(extra) && Object.getPrototypeOf(extra) === Object.prototype
-    const entries = Object.entries({ ...(context as JsonObject), ...(isPlain && extra) })
-    return {
-      name: toText(name),
-      surfaceId: this.surface.id,
-      sourceComponentId: this.id,
-      timestamp: new Date().toISOString(),
-      // JSON would drop a key whose field is still empty.
-      context: Object.fromEntries(entries.map(([key, value]) => [key, value ?? null])),
-      ...(userMessage !== undefined && isV1(this.surface.version) && { userMessage: toText(userMessage) }),
-    }
-  }
-
-  private unwatch(): void {
-    this.stopWatching?.forEach((stop) => stop())
-    this.stopWatching = undefined
+  /** Oldest first, so that where not all can grow, the first rows of a list do. */
+  collect(id: string, into: Set<SurfaceNode>): void {
+    let node = this.first.get(id)
+    while (node?.next) node = node.next
+    for (; node; node = node.previous) into.add(node)
   }
 }
+
+/** A node and all below it, parents first. */
+export const flatten = (node: SurfaceNode | undefined): SurfaceNode[] =>
+  node ? [node, ...(node.slots ?? []).flat().flatMap(flatten)] : []

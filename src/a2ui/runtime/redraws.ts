@@ -1,15 +1,15 @@
 import { member } from '../../json/value.js'
-import type { SurfaceNode } from './node.js'
+import type { LiveNode } from './live-node.js'
 
 /** 30 draws a second read as smoothly as 60, for half the layout and paint. */
 const GAP_MS = 32
 
 /** The nodes whose views are out of date. */
 export class Redraws {
-  private readonly due = new Set<SurfaceNode>()
+  private readonly due = new Set<LiveNode>()
   private resting = false
 
-  add(node: SurfaceNode): void {
+  add(node: LiveNode): void {
     // A view that has yet to subscribe reads its node when it does.
     if (node.isShown) this.due.add(node)
   }

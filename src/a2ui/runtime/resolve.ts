@@ -6,7 +6,7 @@ import { quote } from '../wire/issues.js'
 import { messageOf } from '../wire/messages.js'
 import { judge, type FailedCheck } from './checks.js'
 import { evaluate, type Environment } from './evaluate.js'
-import type { SurfaceNode } from './node.js'
+import type { LiveNode } from './live-node.js'
 
 export interface Accessibility {
   label?: string
@@ -37,34 +37,35 @@ const UNDECIDED: FailedCheck = { message: '', severity: 'error' }
 
 /** Resolves a node's props, and returns `previous` itself if nothing changed. */
 export function resolve(
-  node: SurfaceNode,
+  live: LiveNode,
   previous: Resolution | undefined,
   read: Environment['read'],
-  draw: (child: SurfaceNode) => unknown,
+  draw: (child: LiveNode) => unknown,
 ): Resolution {
-  const { surface, component } = node
+  const { surface, node } = live
+  const { component } = node
   const fail = (error: unknown) =>
     surface.reportOnce('EXPRESSION_ERROR', `Component ${quote(node.id)}: ${messageOf(error)}`)
   let waits = false
 
   const environment: Environment = {
-    ...node.context(),
+    ...live.context(),
     read,
     call(call, args, run) {
-      let latest = node.calls?.get(call)
+      let latest = live.calls?.get(call)
       if (!latest || !isEqual(latest.args, args)) {
         // A call whose arguments are still awaited would run on blanks.
         if (waits && !run) return undefined
         const result = run ? run() : surface.host.calls.ask(surface, call, args)
-        node.calls?.delete(call)
+        live.calls?.delete(call)
         if (!(result instanceof Promise)) return result
         const started: AsyncCall = (latest = { args, pending: true })
-        ;(node.calls ??= new Map()).set(call, started)
+        ;(live.calls ??= new Map()).set(call, started)
         void result
           .then((value) => (started.value = value), fail)
           .then(() => {
             started.pending = false
-            node.markStale()
+            live.markStale()
             surface.host.flush()
           })
       }
@@ -72,8 +73,8 @@ export function resolve(
       return latest.value
     },
     other(expression) {
-      if (expression instanceof Trigger) return (extra?: unknown) => node.fire(expression, extra)
-      const children = node.slots?.get(expression as Link)?.map(draw)
+      if (expression instanceof Trigger) return (extra?: unknown) => live.fire(expression, extra)
+      const children = node.slots?.[(expression as Link).slot]?.map((child) => draw(surface.live(child)))
       return (expression as Link).single ? children?.[0] : children
     },
   }
@@ -93,7 +94,7 @@ export function resolve(
   for (const [name, prop] of Object.entries(component!.definition!.props)) {
     const given = component!.props[name]
     const isFixed = given instanceof Link || given instanceof Trigger
-    const input = node.entered?.has(name) ? node.entered.get(name) : isFixed ? given : valueOf(given)
+    const input = live.entered?.has(name) ? live.entered.get(name) : isFixed ? given : valueOf(given)
     const isKept = previous && Object.is(previous.inputs[inputs.length], input)
     props[name] = isKept ? previous.props[name] : coerce(isFixed ? valueOf(given) : input, prop)
     same &&= isKept!

@@ -1,14 +1,16 @@
 import { formatPointer } from '../../json/pointer.js'
 import { isEqual } from '../../json/value.js'
-import { readComponent, type Component } from '../model/component.js'
+import { readComponent, unread, type Component } from '../model/component.js'
 import { DataModel } from '../model/data-model.js'
 import type { SurfaceDocument } from '../model/document.js'
 import { isRecords, merge } from '../model/merge.js'
 import { obscuredPath } from '../model/obscured.js'
-import type { Issue } from '../wire/issues.js'
+import type { Issue, Report } from '../wire/issues.js'
 import { messageOf, type SurfaceError, type Version } from '../wire/messages.js'
 import type { ComponentSource, Operation, SurfaceSettings } from '../wire/operations.js'
 import type { FunctionCalls } from './function-calls.js'
+import { LiveNode } from './live-node.js'
+import type { SurfaceNode } from './node.js'
 import type { Settings } from './options.js'
 import type { Outbox } from './outbox.js'
 import type { Redraws } from './redraws.js'
@@ -21,7 +23,7 @@ export interface Host {
   calls: FunctionCalls
   redraws: Redraws
   /** Surfaces whose trees are due. */
-  touched: Set<LiveSurface>
+  touched: LiveSurface[]
   flush(): void
 }
 
@@ -49,7 +51,7 @@ export class LiveSurface {
   private known: DataModel | undefined
   /** Whether the agent is sending the surface again, in which case old news must not erase edits. */
   private restating = false
-  private readonly sources = new Map<string, ComponentSource>()
+  private isDue = false
   private readonly reported = new Set<string>()
 
   constructor(
@@ -64,6 +66,7 @@ export class LiveSurface {
 
   /** `cumulative` marks an operation that extends a snapshot, and so may repeat what was said before. */
   apply(operation: Operation, cumulative: boolean): void {
+    this.updatedAt = Date.now()
     this.touch()
     if (operation.type === 'create') {
       this.restating = this.settings !== undefined
@@ -84,11 +87,11 @@ export class LiveSurface {
 
   /** Applies the difference between two accounts of the surface. */
   revise(before: SurfaceDocument, after: SurfaceDocument): void {
+    this.updatedAt = Date.now()
     this.touch()
     if (after.settings) this.configure(after.settings, after.version)
     for (const id of before.components.keys()) {
       if (after.components.has(id)) continue
-      this.sources.delete(id)
       this.components.delete(id)
       this.tree.invalidate(id, true)
     }
@@ -101,7 +104,7 @@ export class LiveSurface {
   /** A write by the person or the app. */
   edit(keys: readonly string[], value: unknown): void {
     this.known ??= new DataModel(this.data.get([]))
-    this.host.touched.add(this)
+    this.touch()
     this.write(keys, value)
   }
 
@@ -113,11 +116,20 @@ export class LiveSurface {
     return value
   }
 
+  get root(): LiveNode | undefined {
+    const { root } = this.tree
+    return root && this.live(root)
+  }
+
+  live(node: SurfaceNode): LiveNode {
+    return (node.live ??= new LiveNode(this, node))
+  }
+
   /** Reads every component again, because the catalogs changed. */
   reread(): void {
     this.reported.clear()
-    this.host.touched.add(this)
-    for (const source of this.sources.values()) this.read(source)
+    this.touch()
+    for (const { source } of this.components.values()) this.read(source)
   }
 
   report(code: string, message: string, path?: string): void {
@@ -134,9 +146,20 @@ export class LiveSurface {
     this.report(code, message, path)
   }
 
-  private touch(): void {
-    this.updatedAt = Date.now()
-    this.host.touched.add(this)
+  private readonly reportIssue: Report = (code, path, message) => {
+    const error = errorFrom({ code, path, message }, this.id)
+    this.reportOnce(error.code, message, error.path)
+  }
+
+  /** Has the next flush update the tree and tell the store's listeners. */
+  touch(): void {
+    if (!this.isDue) this.host.touched.push(this)
+    this.isDue = true
+  }
+
+  update(): void {
+    this.isDue = false
+    this.tree.update()
   }
 
   private configure(settings: SurfaceSettings, version: Version): void {
@@ -149,25 +172,18 @@ export class LiveSurface {
   }
 
   private put(source: ComponentSource): void {
-    if (isEqual(this.sources.get(source.id)?.raw, source.raw)) return
-    this.sources.set(source.id, source)
+    if (isEqual(this.components.get(source.id)?.source.raw, source.raw)) return
     const secret = obscuredPath(source.raw)
     if (secret !== undefined) this.obscured.add(secret)
     this.read(source)
   }
 
   private read(source: ComponentSource): void {
+    const { catalogs } = this.host.settings()
     // v0.8 names its catalog after it has sent the components.
-    if (!this.settings) return
-    const component = readComponent(source, {
-      catalogs: this.host.settings().catalogs,
-      catalogId: this.catalogId,
-      strict: false,
-      report: (code, path, message) => {
-        const error = errorFrom({ code, path, message }, this.id)
-        this.reportOnce(error.code, message, error.path)
-      },
-    })
+    const component = this.settings
+      ? readComponent(source, { catalogs, catalogId: this.catalogId, report: this.reportIssue })
+      : unread(source)
     this.tree.invalidate(source.id, this.components.has(source.id))
     this.components.set(source.id, component)
   }

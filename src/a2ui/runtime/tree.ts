@@ -1,8 +1,9 @@
-import { formatPointer } from '../../json/pointer.js'
+import { isEqual } from '../../json/value.js'
 import { findMisplacement } from '../catalog/catalog.js'
-import { ROOT_SCOPE, type Link, type Scope } from '../model/expression.js'
+import { ROOT_SCOPE, type Link } from '../model/expression.js'
 import { quote } from '../wire/issues.js'
-import { SurfaceNode } from './node.js'
+import { addTo } from '../wire/values.js'
+import { NodeIndex, createNode, type SurfaceNode } from './node.js'
 import type { LiveSurface } from './surface.js'
 
 /** Thrown to unwind from a full tree. It is no Error, since a stack trace would be wasted on it. */
@@ -12,18 +13,23 @@ const FULL = Symbol('full')
 const MAX_ATTEMPTS = 3
 
 const haveSameChildren = (before: SurfaceNode['slots'], after: SurfaceNode['slots']) =>
-  before?.size === after?.size &&
-  [...(before ?? [])].every(([link, children]) => {
-    const others = after!.get(link)
-    return others?.length === children.length && children.every((child, at) => child === others[at])
+  before?.length === after?.length &&
+  (before ?? []).every((children, slot) => {
+    const others = after![slot]!
+    return others.length === children.length && children.every((child, at) => child === others[at])
   })
 
-/** What a template makes of the item `key` in the list at `keys`. */
-const instanceOf = ({ ids, template }: Link, keys: readonly string[], key: string, index: number) => ({
-  id: ids[0]!,
-  scope: { keys: [...keys, key], index },
-  name: `${ids[0]}\0${template!.path}\0${key}`,
-})
+/** Tells a child from its siblings, so that it survives a change to its parent. */
+const placeOf = ({ template }: Link, { id, scope }: SurfaceNode) =>
+  template ? `${id}\0${template.path}\0${scope.keys.at(-1)}` : id
+
+/** A node's children by their place. Where one is repeated, the first is last. */
+function childrenByPlace({ component, slots }: SurfaceNode): Map<string, SurfaceNode[]> {
+  const places = new Map<string, SurfaceNode[]>()
+  for (const link of [...component!.links].reverse())
+    for (const child of [...slots![link.slot]!].reverse()) addTo(places, placeOf(link, child), child)
+  return places
+}
 
 /**
  * The instances of a surface's components. It is kept outside any renderer, so that cycles and limits are
@@ -33,7 +39,8 @@ export class Tree {
   root: SurfaceNode | undefined
   private size = 0
   private built = 0
-  private readonly byId = new Map<string, Set<SurfaceNode>>()
+  private readonly index = new NodeIndex()
+  private readonly stopWatchingItems = new Map<SurfaceNode, (() => void)[]>()
   private readonly dirty = new Set<SurfaceNode>()
   /** The items that came or went one by one since the last update. */
   private items: { node: SurfaceNode; link: Link; key: string }[] = []
@@ -42,88 +49,80 @@ export class Tree {
 
   constructor(private readonly surface: LiveSurface) {}
 
-  *nodes(): Generator<SurfaceNode> {
-    for (const nodes of this.byId.values()) yield* nodes
-  }
-
   setRoot(id: string | undefined): void {
     if (this.root?.id === id) return
     if (this.root) this.remove(this.root)
-    this.root = id === undefined ? undefined : this.add(id, ROOT_SCOPE, '', undefined)
-    if (this.root) this.dirty.add(this.root)
+    this.root = id === undefined ? undefined : createNode(id, ROOT_SCOPE, undefined)
+    if (!this.root) return
+    this.size++
+    this.dirty.add(this.root)
   }
 
   /** Notes that a component arrived or, with `replaced`, changed. */
   invalidate(id: string, replaced: boolean): void {
     this.sharedIds = undefined
-    for (const node of this.byId.get(id) ?? []) this.dirty.add(node)
+    this.index.collect(id, this.dirty)
     if (replaced) for (const node of this.overflowed) this.dirty.add(node)
   }
 
   update(): void {
-    this.built = 0
     const { items } = this
+    if (items.length + this.dirty.size === 0) return
+    this.built = 0
     this.items = []
     // Removals come first, since they may make the room that new items need.
     for (const { node, link, key } of items)
-      if (this.holds(node) && !this.surface.data.hasItem(link.template!.keysIn(node.scope), Number(key)))
+      if (node.held && !this.surface.data.hasItem(link.template!.keysIn(node.scope), Number(key)))
         this.dirty.add(node)
     for (const node of this.dirty) this.regrow(node)
     for (const { node, link, key } of items) {
-      if (this.dirty.has(node) || !this.holds(node) || this.append(node, link, key)) continue
+      if (this.dirty.has(node) || !node.held || this.append(node, link, key)) continue
       this.dirty.add(node)
       this.regrow(node)
     }
     this.dirty.clear()
   }
 
-  private holds(node: SurfaceNode): boolean {
-    return this.byId.get(node.id)!.has(node)
-  }
-
   private regrow(node: SurfaceNode): void {
     const { component, failure, slots } = node
     this.grow(node, true)
     if (component !== node.component || failure !== node.failure || !haveSameChildren(slots, node.slots))
-      node.reset()
+      node.live?.reset()
   }
 
   /** Adds an item at the end of a list without going over the others. Gives `false` for any other change. */
-  private append(node: SurfaceNode, link: Link, key: string): boolean {
-    const children = node.slots?.get(link)
-    if (!children || node.slots!.size > 1 || key !== String(children.length)) return false
-    if (children.length > 0 && children.at(-1)!.scope.keys.at(-1) !== String(children.length - 1))
-      return false
-    const { id, scope, name } = instanceOf(link, link.template!.keysIn(node.scope), key, children.length)
-    this.grow(node, true, () => {
+  private append(node: SurfaceNode, { ids, template }: Link, key: string): boolean {
+    const index = Number(key)
+    const children = node.slots?.length === 1 && node.slots[0]!
+    if (!children || key !== String(children.length)) return false
+    if (index > 0 && children.at(-1)!.scope.keys.at(-1) !== String(index - 1)) return false
+    const child = createNode(ids[0]!, { keys: template!.keysIn(node.scope).concat(key), index }, node)
+    try {
       if (this.size >= this.maxNodes || this.built++ > this.maxNodes * MAX_ATTEMPTS) throw FULL
-      children.push(this.add(id, scope, name, node))
-      this.grow(children.at(-1)!, false)
-    })
-    node.reset()
+      this.size++
+      children.push(child)
+      this.grow(child, false)
+    } catch (thrown) {
+      this.overflow(node, thrown, true)
+    }
+    node.live?.reset()
     return true
-  }
-
-  private add(id: string, scope: Scope, place: string, parent: SurfaceNode | undefined): SurfaceNode {
-    const node = new SurfaceNode(this.surface, id, scope, place, parent)
-    this.byId.set(id, (this.byId.get(id) ?? new Set()).add(node))
-    this.size++
-    return node
   }
 
   private remove(node: SurfaceNode): void {
     this.clear(node)
-    node.dispose()
-    this.byId.get(node.id)!.delete(node)
+    node.live?.unwatch()
+    this.index.delete(node)
     this.dirty.delete(node)
     this.overflowed.delete(node)
     this.size--
   }
 
-  private clear(node: SurfaceNode, keep?: Set<SurfaceNode>): void {
-    node.stopWatchingItems?.forEach((stop) => stop())
-    node.slots?.forEach((children) => children.forEach((child) => keep?.has(child) || this.remove(child)))
-    node.stopWatchingItems = node.slots = undefined
+  private clear(node: SurfaceNode, children = node.slots?.flat()): void {
+    this.stopWatchingItems.get(node)?.forEach((stop) => stop())
+    this.stopWatchingItems.delete(node)
+    for (const child of children ?? []) this.remove(child)
+    node.slots = undefined
   }
 
   private fail(node: SurfaceNode, code: string, message: string): void {
@@ -133,13 +132,14 @@ export class Tree {
   }
 
   private watchItems(node: SurfaceNode): void {
-    for (const link of node.component?.links ?? []) {
-      if (!link.template) continue
-      const stop = this.surface.data.watch(link.template.keysIn(node.scope), 'shape', (key) =>
-        key === undefined ? this.dirty.add(node) : this.items.push({ node, link, key }),
-      )
-      ;(node.stopWatchingItems ??= []).push(stop)
-    }
+    for (const link of node.component?.links ?? []) if (link.template) this.watchTemplate(node, link)
+  }
+
+  private watchTemplate(node: SurfaceNode, link: Link): void {
+    const stop = this.surface.data.watch(link.template!.keysIn(node.scope), 'shape', (key) =>
+      key === undefined ? this.dirty.add(node) : this.items.push({ node, link, key }),
+    )
+    addTo(this.stopWatchingItems, node, stop)
   }
 
   /** Whether a node is, or is inside, a component that has a template or more than one parent. */
@@ -156,82 +156,95 @@ export class Tree {
     return false
   }
 
-  /** The failure goes to the outermost node that multiplies, so that its siblings still have room. */
-  private grow(node: SurfaceNode, outermost: boolean, build?: () => void): void {
+  private grow(node: SurfaceNode, outermost: boolean): void {
     try {
-      if (build) build()
-      else this.expand(node)
+      this.expand(node)
     } catch (thrown) {
-      if (thrown !== FULL || (!outermost && this.multiplies(node.parent))) throw thrown
-      this.fail(node, 'LIMIT_EXCEEDED', `Component ${quote(node.id)} would make over ${this.maxNodes} nodes.`)
-      this.overflowed.add(node)
-      this.watchItems(node)
+      this.overflow(node, thrown, outermost)
     }
+  }
+
+  /** The failure goes to the outermost node that multiplies, so that its siblings still have room. */
+  private overflow(node: SurfaceNode, thrown: unknown, outermost: boolean): void {
+    if (thrown !== FULL || (!outermost && this.multiplies(node.parent))) throw thrown
+    this.fail(node, 'LIMIT_EXCEEDED', `Component ${quote(node.id)} would make over ${this.maxNodes} nodes.`)
+    this.overflowed.add(node)
+    this.watchItems(node)
   }
 
   private get maxNodes(): number {
     return this.surface.host.settings().maxNodes ?? 100_000
   }
 
-  private findFault({ id, scope, depth, parent, component }: SurfaceNode) {
+  private findFault({ id, scope, parent, component }: SurfaceNode) {
     const { maxDepth = 100 } = this.surface.host.settings()
+    let depth = 1
+    for (let above = parent; above; above = above.parent) {
+      // The same component further into the data is recursion, as in a tree of replies, and is fine.
+      if (above.id === id && isEqual(above.scope.keys, scope.keys))
+        return { code: 'CYCLIC_REFERENCE', message: `Component ${quote(id)} contains itself.` }
+      depth++
+    }
     if (depth > maxDepth)
       return { code: 'LIMIT_EXCEEDED', message: `Component ${quote(id)} is nested over ${maxDepth} deep.` }
-    // The same component further into the data is recursion, as in a tree of replies, and is fine.
-    for (let above = parent; above; above = above.parent)
-      if (above.id === id && formatPointer(above.scope.keys) === formatPointer(scope.keys))
-        return { code: 'CYCLIC_REFERENCE', message: `Component ${quote(id)} contains itself.` }
     return component?.definition && findMisplacement(component.definition, parent?.component?.definition)
   }
 
   private expand(node: SurfaceNode): void {
     const component = this.surface.components.get(node.id)
-    if (component?.definition !== node.component?.definition) this.clear(node)
+    const isNew = !node.held
+    const old =
+      node.slots && component?.definition === node.component!.definition ? childrenByPlace(node) : undefined
+    if (isNew) this.index.add(node)
+    else this.overflowed.delete(node)
+    if (!isNew && !old) this.clear(node)
     node.component = component
     node.failure = component?.failure
-    this.overflowed.delete(node)
     const fault = this.findFault(node)
     if (fault) return this.fail(node, fault.code, fault.message)
-    if (!component?.definition || component.links.length === 0) return this.clear(node)
-
+    if (!component?.definition || component.links.length === 0) return old && this.clear(node)
     if (this.built > this.maxNodes * MAX_ATTEMPTS && this.multiplies(node)) throw FULL
 
-    const old = new Map([...(node.slots?.values() ?? [])].flat().map((child) => [child.place, child]))
-    const repeats = new Map<string, number>()
-    const kept = new Set<SurfaceNode>()
-    let wanted = 0
-    const plans = component.links.map((link) =>
-      this.instancesOf(link, node).map(({ id, scope, name }) => {
-        const repeat = repeats.get(name) ?? 0
-        repeats.set(name, repeat + 1)
-        const place = repeat === 0 ? name : `${name}\0\0${repeat}`
-        const child = old.get(place)
-        if (child) kept.add(child)
-        else wanted++
-        return { id, scope, place, child }
-      }),
-    )
+    // Counted loops and exact arrays: at this volume, iterators, closures and spare room cost more than the nodes.
+    const slots = Array<SurfaceNode[]>(component.links.length)
+    let growth = 0
+    for (let slot = 0; slot < slots.length; slot++) {
+      const link = component.links[slot]!
+      const children = (slots[slot] = this.instancesOf(link, node))
+      for (let at = 0; at < children.length; at++) {
+        const kept = old?.get(placeOf(link, children[at]!))?.pop()
+        if (kept) children[at] = kept
+        else growth++
+      }
+    }
     // Checked before anything moves, so that a failure finds every child where it can be removed.
-    this.built += wanted
-    if (this.size - old.size + kept.size + wanted > this.maxNodes) throw FULL
+    const dropped = old && [...old.values()].flat()
+    this.built += growth
+    if (this.size - (dropped?.length ?? 0) + growth > this.maxNodes) throw FULL
 
-    this.clear(node, kept)
+    if (dropped) this.clear(node, dropped)
     this.watchItems(node)
-    const slots = plans.map((plan) =>
-      plan.map((each) => each.child ?? this.add(each.id, each.scope, each.place, node)),
-    )
-    node.slots = new Map(component.links.map((link, index) => [link, slots[index]!]))
-    for (const children of slots) for (const child of children) if (!kept.has(child)) this.grow(child, false)
+    this.size += growth
+    node.slots = slots
+    for (let slot = 0; slot < slots.length; slot++) this.growNew(slots[slot]!)
   }
 
-  private instancesOf(link: Link, { scope, component }: SurfaceNode) {
-    const { ids, template } = link
-    if (!template) return ids.map((id) => ({ id, scope, name: id }))
-    const keys = template.keysIn(scope)
+  private growNew(children: SurfaceNode[]): void {
+    for (let at = 0; at < children.length; at++) if (!children[at]!.held) this.grow(children[at]!, false)
+  }
+
+  private instancesOf({ ids, template }: Link, parent: SurfaceNode): SurfaceNode[] {
+    if (template) return this.itemsOf(ids[0]!, template.keysIn(parent.scope), parent)
+    const children = Array<SurfaceNode>(ids.length)
+    for (let at = 0; at < ids.length; at++) children[at] = createNode(ids[at]!, parent.scope, parent)
+    return children
+  }
+
+  private itemsOf(id: string, keys: readonly string[], parent: SurfaceNode): SurfaceNode[] {
     // v0.8 sends lists as objects.
-    const isV08 = component!.version === 'v0.8'
+    const isV08 = parent.component!.source.version === 'v0.8'
     return this.surface.data
       .itemKeys(keys, isV08)
-      .map((key, position) => instanceOf(link, keys, key, isV08 ? position : Number(key)))
+      .map((key, at) => createNode(id, { keys: keys.concat(key), index: isV08 ? at : Number(key) }, parent))
   }
 }

@@ -1,18 +1,17 @@
-import { isEqual, reuse } from '../../json/value.js'
+import { isEqual } from '../../json/value.js'
 import type { Context } from '../../protocol/types.js'
 import { isBusy } from '../../thread/status.js'
 import type { Thread, ThreadSnapshot } from '../../thread/types.js'
 import { DEFAULT_CATALOGS } from '../basic/catalog.js'
-import { createSurfaceStore } from '../create-store.js'
+import { createSurfaceStore, type SurfaceStore } from '../create-store.js'
 import { withholdAction } from '../model/obscured.js'
 import type { SurfaceOptions } from '../runtime/options.js'
 import { isThenable, warnOfFault } from '../runtime/outbox.js'
-import type { SurfaceStore } from '../runtime/store.js'
 import type { Action, RendererMessage, SurfaceError } from '../wire/messages.js'
 import { readOperations } from '../wire/operations.js'
 import { catalogContext } from './catalog-context.js'
-import { listEntries, type SurfaceEntry } from './entries.js'
-import { findSources, withoutEchoes, type Source } from './sources.js'
+import type { SurfaceEntry } from './entries.js'
+import { Ledger } from './ledger.js'
 
 /** The part of a thread that surfaces use, whatever the type of its state. */
 export interface SurfaceThread extends Pick<Thread, 'subscribe' | 'addContext'> {
@@ -42,15 +41,9 @@ const MAX_HELD_ERRORS = 100
 class Bridge {
   readonly store: SurfaceStore
   private options: ThreadSurfaceOptions | undefined
-  private entries: readonly SurfaceEntry[] = []
-  private byMessage = new Map<string, SurfaceEntry>()
-  private seen: ReturnType<SurfaceThread['getSnapshot']> | undefined
-  private sources: Source[] = []
-  private running = false
+  private readonly ledger = new Ledger()
   /** Whether history is being drawn, whose faults would fill the console again on each load. */
   private restoring = false
-  /** The sources as they were when the thread last rested. Any other is the present run's. */
-  private settled = new Set<Source>()
   /** A first render finds faults before the effect that brings `onError` has run. */
   private heldErrors: [SurfaceError, RendererMessage][] = []
   private readonly listeners = new Set<() => void>()
@@ -73,10 +66,10 @@ class Bridge {
     this.update()
   }
 
-  readonly getEntries = () => this.entries
+  readonly getEntries = () => this.ledger.entries
 
   getEntry(messageId: string): SurfaceEntry | undefined {
-    return this.byMessage.get(messageId)
+    return this.ledger.byMessage.get(messageId)
   }
 
   /** The store follows the thread for as long as anyone listens. */
@@ -105,30 +98,15 @@ class Bridge {
   }
 
   private update(): void {
-    const snapshot = this.thread.getSnapshot()
-    const running = isBusy(snapshot.status)
-    const sources = snapshot.messages === this.seen?.messages ? this.sources : findSources(snapshot.messages)
-    const changed =
-      sources.length !== this.sources.length || sources.some((each, at) => each !== this.sources[at])
-    this.seen = snapshot
-    if (!changed && running === this.running) return
-    this.restoring = !running && !this.running
-    this.sources = sources
-    this.running = running
-    if (!running) this.settled = new Set(sources)
-
-    const distinct = withoutEchoes(sources)
-    const live = new Set(sources.filter((each) => !this.settled.has(each)).map(({ messageId }) => messageId))
-    this.entries = reuse(this.entries, listEntries(distinct, live))
-    this.byMessage = new Map(this.entries.map((entry) => [entry.messageId, entry]))
+    const { ledger } = this
+    const { entries, running: wasRunning } = ledger
+    const { messages, status } = this.thread.getSnapshot()
+    const surfaceIds = ledger.update(messages, isBusy(status))
+    this.restoring = !ledger.running && !wasRunning
     // AG-UI has no channel for the answer to a function call, and a restored thread must set nothing off.
-    if (changed)
-      this.store.sync(
-        distinct.flatMap(({ steps }) => steps.map(({ raw }) => raw)),
-        { calls: false },
-      )
+    if (surfaceIds.length > 0) this.store.sync(ledger.messagesOf(surfaceIds), { calls: false, surfaceIds })
     this.restoring = false
-    this.listeners.forEach((listener) => listener())
+    if (ledger.entries !== entries) this.listeners.forEach((listener) => listener())
   }
 
   private withoutSecrets(action: Action): Action {

@@ -2,11 +2,14 @@ import { isObject, member, type JsonObject } from '../../json/value.js'
 import type { Message } from '../../protocol/types.js'
 import { decodeResult, readEnvelope } from '../wire/envelope.js'
 import { readOperations, type Operation } from '../wire/operations.js'
+import { addTo } from '../wire/values.js'
 import { EXHAUSTED_CODE, holdsSurface, resultText } from './detect.js'
 
 /** One A2UI message, and what it does. */
 export interface Step {
   raw: unknown
+  /** Empty if it names none. */
+  surfaceId: string
   operations: Operation[]
   problem: string | undefined
 }
@@ -31,7 +34,12 @@ function readSource(message: Message): Source | null {
   if (isResult && !messages && !gaveUp) return null
   const steps = (messages ?? []).map((raw) => {
     const { operations, issues } = readOperations([raw])
-    return { raw, operations, problem: issues[0]?.message }
+    return {
+      raw,
+      surfaceId: (operations[0] ?? issues[0])?.surfaceId ?? '',
+      operations,
+      problem: issues[0]?.message,
+    }
   })
   const progress = { ...(isObject(content) && content), ...(gaveUp && { status: 'failed' }) }
   const toolCallId = isResult ? message.toolCallId : undefined
@@ -50,17 +58,12 @@ export function findSources(messages: readonly Message[]): Source[] {
   return sources
 }
 
-const surfaceOf = (step: Step) => step.operations[0]?.surfaceId
-
 const lastPart = (id: string) => id.slice(id.lastIndexOf('-'))
 
 /** Sources by the last part of their message's id, so that a long thread is not searched for each call. */
 function byEnding(sources: Source[]): Map<string, Source[]> {
   const groups = new Map<string, Source[]>()
-  for (const source of sources) {
-    const key = lastPart(source.messageId)
-    if (!groups.get(key)?.push(source)) groups.set(key, [source])
-  }
+  for (const source of sources) addTo(groups, lastPart(source.messageId), source)
   return groups
 }
 
@@ -75,10 +78,10 @@ export function withoutEchoes(sources: Source[]): Source[] {
       activities.get(lastPart(ending))?.filter(({ messageId }) => messageId.endsWith(ending)) ?? []
     if (source.progress && echoes.some((echo) => echo.progress?.status === 'failed')) superseded.add(source)
     else for (const echo of echoes) if (echo.progress) superseded.add(echo)
-    const echoed = new Set(echoes.flatMap((echo) => echo.steps.map(surfaceOf)))
+    const echoed = new Set(echoes.flatMap((echo) => echo.steps.map(({ surfaceId }) => surfaceId)))
     return echoed.size === 0
       ? source
-      : { ...source, steps: source.steps.filter((step) => !echoed.has(surfaceOf(step))) }
+      : { ...source, steps: source.steps.filter((step) => !echoed.has(step.surfaceId)) }
   })
   return distinct.filter((_, index) => !superseded.has(sources[index]!))
 }

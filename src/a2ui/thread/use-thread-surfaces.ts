@@ -1,7 +1,7 @@
 'use client'
 import { useSyncExternalStore } from 'react'
 import { useCommitEffect } from '../../dom/use-commit-effect.js'
-import type { SurfaceStore } from '../runtime/store.js'
+import type { SurfaceStore } from '../create-store.js'
 import { bridgeOf, withSurfaces, type SurfaceThread, type ThreadSurfaceOptions } from './bridge.js'
 import type { SurfaceEntry } from './entries.js'
 

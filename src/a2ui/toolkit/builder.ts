@@ -1,7 +1,7 @@
 import { member, type JsonObject } from '../../json/value.js'
 import { basicCatalog } from '../basic/catalog.js'
 import { findFunction, type Catalog } from '../catalog/catalog.js'
-import { validate } from '../validate.js'
+import { validate } from '../validate/validate.js'
 import { isV1, type AgentMessage, type ComponentMessage } from '../wire/messages.js'
 import type { ActionInput, ComponentOf, DataBinding, FunctionCall } from './builder-types.js'
 import { refuseIssues } from './error.js'

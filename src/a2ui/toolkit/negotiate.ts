@@ -3,10 +3,10 @@ import { isObject, member, type JsonObject } from '../../json/value.js'
 import { findCatalog, type Catalog } from '../catalog/catalog.js'
 import { readCatalog } from '../catalog/read-schema.js'
 import { quote } from '../wire/issues.js'
-import { messageOf } from '../wire/messages.js'
+import { STAMPS, messageOf } from '../wire/messages.js'
 import { listOf } from '../wire/values.js'
 import { A2uiError } from './error.js'
-import { STAMPS, catalogIds, type WriteVersion } from './operations.js'
+import { catalogIds, type WriteVersion } from './operations.js'
 
 export interface NegotiationOptions {
   version?: WriteVersion

@@ -2,20 +2,22 @@ import { isObject, member, type JsonObject } from '../../json/value.js'
 import { capabilities } from '../catalog/capabilities.js'
 import type { Catalog } from '../catalog/catalog.js'
 import { ENVELOPE_KEY } from '../wire/envelope.js'
-import { isV1, type AgentMessage, type ComponentMessage, type Theme, type Version } from '../wire/messages.js'
+import {
+  KINDS,
+  isV1,
+  type AgentMessage,
+  type ComponentMessage,
+  type Theme,
+  type Version,
+} from '../wire/messages.js'
 import { isWritable, pathTo } from './data-changes.js'
 
 /** The versions that the toolkit writes. */
 export type WriteVersion = 'v0.9' | 'v0.9.1' | '1.0'
 
-export const STAMPS: readonly Version[] = ['v0.9', 'v0.9.1', '1.0', 'v1.0']
-
-const MESSAGE_KINDS = ['createSurface', 'updateComponents', 'updateDataModel', 'deleteSurface'] as const
-
 /** Models often leave the stamp off. */
 export function withVersion(message: unknown, version: Version): unknown {
-  const lacks =
-    isObject(message) && message.version === undefined && MESSAGE_KINDS.some((kind) => kind in message)
+  const lacks = isObject(message) && message.version === undefined && KINDS.some((kind) => kind in message)
   return lacks ? { version, ...message } : message
 }
 

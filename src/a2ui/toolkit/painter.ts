@@ -1,4 +1,5 @@
 import { isEqual, member, type JsonObject } from '../../json/value.js'
+import type { Link } from '../model/expression.js'
 import { quote } from '../wire/issues.js'
 import { listOf } from '../wire/values.js'
 import { refuseIssues } from './error.js'
@@ -14,6 +15,15 @@ interface Node {
 
 /** No renderer draws deeper, so a longer cycle is left to the validator, and the search stays short. */
 const MAX_CYCLE = 100
+
+const LEAF = { children: [], nested: [] }
+
+const idsIn = (links: readonly Link[]) => links.flatMap(({ ids }) => ids)
+
+const childrenIn = (links: readonly Link[]) =>
+  links.length === 0
+    ? LEAF
+    : { children: idsIn(links), nested: idsIn(links.filter((link) => !link.descends)) }
 
 /** The children of a component that no catalog describes, by the names that catalogs usually give them. */
 function guessChildren({ child, children, trigger, content, tabs }: JsonObject) {
@@ -58,13 +68,10 @@ export class Painter {
     if (previous && isEqual(previous.raw, raw)) return
     const { known, sound, links } = inspect(raw, this.dialect)
     if (state === 'unfinished' && known && !sound) return
-    const closed = links.filter((link) => !link.descends)
-    const { children, nested } = known
-      ? { children: links.flatMap(({ ids }) => ids), nested: closed.flatMap(({ ids }) => ids) }
-      : guessChildren(raw)
+    const { children, nested } = known ? childrenIn(links) : guessChildren(raw)
     this.nodes.set(id, { raw, children, nested, sent: state === 'shown' })
     for (const child of nested) this.referenced.add(child)
-    if (this.referenced.has(id) && nested.some((child) => this.nodes.has(child))) this.mayCycle.add(id)
+    if (this.referenced.has(id)) for (const child of nested) if (this.nodes.has(child)) this.mayCycle.add(id)
     if (this.wanted.has(id)) this.reveal(id)
   }
 

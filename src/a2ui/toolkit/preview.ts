@@ -26,7 +26,7 @@ export function inspect(raw: JsonObject, { catalogs, catalogId, version }: Diale
   const report = () => void (sound = false)
   const { definition, failure, links } = readComponent(
     { id: String(raw.id), raw, version, index: 0 },
-    { catalogs, catalogId, strict: false, report },
+    { catalogs, catalogId, report },
   )
   const known = Boolean(
     definition ?? member(findCatalog(catalogs, catalogId)?.components, String(raw.component)),

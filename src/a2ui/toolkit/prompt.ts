@@ -1,6 +1,6 @@
 import { basicCatalog } from '../basic/catalog.js'
 import type { Catalog } from '../catalog/catalog.js'
-import { validate } from '../validate.js'
+import { validate } from '../validate/validate.js'
 import { quote } from '../wire/issues.js'
 import { isV1, type Messages } from '../wire/messages.js'
 import { refuseIssues } from './error.js'

@@ -1,5 +1,6 @@
 import { quote } from '../wire/issues.js'
 import { A2uiError } from './error.js'
+import { MendedText } from './mended-text.js'
 
 export const OPEN_TAG = '<a2ui-json>'
 export const CLOSE_TAG = '</a2ui-json>'
@@ -27,7 +28,7 @@ export class Scanner {
   /** The end of the last piece, which may be the start of a tag or of an escape. */
   private carry = ''
   private readonly closers: string[] = []
-  private mended = ''
+  private readonly mended = new MendedText()
   private string: 'straight' | 'curly' | undefined
   /** Curly delimiters mean that the object went through a typographic filter, and so did its apostrophes. */
   private typeset = false
@@ -52,12 +53,13 @@ export class Scanner {
   push(piece: string): void {
     const text = this.carry + piece
     this.carry = ''
+    this.mended.begin(text)
     for (let at = 0; at < text.length;) {
       if (!this.inBlock) at = this.readWords(text, at)
       else if (this.string) at = this.readString(text, at)
       else if (text[at] === '<') at = this.readTag(text, at)
-      else if (this.closers.length > 0) this.readStructure(text[at++]!)
-      else this.readBetween(text[at++]!)
+      else if (this.closers.length > 0) this.readStructure(text[at]!, at++)
+      else this.readBetween(text[at]!, at++)
     }
     this.flush(false)
   }
@@ -71,8 +73,7 @@ export class Scanner {
   }
 
   private flush(last: boolean): void {
-    const { mended } = this
-    this.mended = ''
+    const mended = this.mended.take()
     if (mended) this.sink.json(mended, last)
   }
 
@@ -87,14 +88,14 @@ export class Scanner {
   private readTag(text: string, at: number): number {
     const head = text.slice(at, at + CLOSE_TAG.length)
     if (head === CLOSE_TAG) {
-      while (this.closers.length > 0) this.close()
+      while (this.closers.length > 0) this.close(at)
       this.endBlock()
       return at + CLOSE_TAG.length
     }
     if (head.startsWith(OPEN_TAG)) {
       if (this.closers.splice(0).length > 0) {
         this.wasCut = true
-        this.mended = ''
+        this.mended.take()
         this.sink.abandon?.()
       }
       this.inBlock = this.blockIsEmpty = true
@@ -120,46 +121,46 @@ export class Scanner {
     if (stray) throw new A2uiError('parse', `The A2UI JSON does not parse: ${quote(stray)} is not an object.`)
   }
 
-  private readBetween(char: string): void {
+  private readBetween(char: string, at: number): void {
     if (char === '{') {
       this.refuseStray()
       this.blockIsEmpty = this.typeset = this.heldComma = false
-      this.readStructure(char)
+      this.readStructure(char, at)
     } else if (char === '[' || char === ']') {
       this.blockIsEmpty = false
       this.inList = char === '['
     } else if (!/[\s,]/.test(char)) this.stray += char
   }
 
-  private readStructure(char: string): void {
+  private readStructure(char: string, at: number): void {
     const { closers } = this
     // One space stays, so that `1 2` is still a fault and not `12`.
-    if (char <= ' ') this.mended += ' '
+    if (char <= ' ') this.mended.put(' ', at)
     else if (char === ',') this.heldComma = true
     else if (char === '}') {
-      if (closers.at(-1) === char) this.close()
+      if (closers.at(-1) === char) this.close(at)
     } else if (char === ']') {
       const guessed = closers.at(-1) !== char
-      while (closers.length > 0 && this.close() !== char);
+      while (closers.length > 0 && this.close(at) !== char);
       this.guessed = guessed && closers.length > 0
       if (closers.length === 0) this.inList = false
     } else {
       if (this.guessed && QUOTES.includes(char))
         throw new A2uiError('parse', 'The A2UI JSON does not parse: a "]" closes an object.')
       this.guessed = false
-      if (this.heldComma) this.mended += ','
+      if (this.heldComma) this.mended.put(',', at - 1)
       this.heldComma = false
       if (char === '{' || char === '[') closers.push(char === '{' ? '}' : ']')
       if (QUOTES.includes(char)) this.string = char === '"' ? 'straight' : 'curly'
       this.typeset ||= this.string === 'curly'
-      this.mended += this.string ? '"' : char
+      this.mended.put(this.string ? '"' : char, at)
     }
   }
 
-  private close(): string {
+  private close(at: number): string {
     const closer = this.closers.pop()!
     this.heldComma = this.guessed = false
-    this.mended += closer
+    this.mended.put(closer, at)
     if (this.closers.length === 0) this.flush(true)
     return closer
   }
@@ -168,18 +169,18 @@ export class Scanner {
     const stops = this.typeset ? CURLY_STOPS : STRAIGHT_STOPS
     stops.lastIndex = from
     const at = stops.test(text) ? stops.lastIndex - 1 : text.length
-    this.mended += text.slice(from, at)
+    this.mended.copy(from, at)
     const char = text[at]
     if (char === undefined) return at
     if (char === '\\') {
       if (at + 1 === text.length) this.carry = char
-      else this.mended += text.slice(at, at + 2)
+      else this.mended.copy(at, at + 2)
       return at + 2
     }
     if (char === '"' || (char === '”' && this.string === 'curly')) {
       this.string = undefined
-      this.mended += '"'
-    } else this.mended += char === '‘' || char === '’' ? "'" : JSON.stringify(char).slice(1, -1)
+      this.mended.put('"', at)
+    } else this.mended.add(char === '‘' || char === '’' ? "'" : JSON.stringify(char).slice(1, -1))
     return at + 1
   }
 }

@@ -1,6 +1,6 @@
 import type { Catalog } from '../catalog/catalog.js'
 import { foldDocument, groupBySurface, sinceDeletion } from '../model/document.js'
-import { validate } from '../validate.js'
+import { validate } from '../validate/validate.js'
 import { quote, type Issue } from '../wire/issues.js'
 import type { ComponentMessage, Messages, Version } from '../wire/messages.js'
 import { listMessages, readOperations } from '../wire/operations.js'

@@ -1,6 +1,6 @@
 import { valueAt } from '../../json/pointer.js'
 import { isObject, type JsonObject } from '../../json/value.js'
-import type { SurfaceStore } from '../runtime/store.js'
+import type { SurfaceStore } from '../create-store.js'
 import { isV1, type RendererMessage } from '../wire/messages.js'
 import { listMessages } from '../wire/operations.js'
 import { isA2uiType, rendererState, type MetadataOptions } from './metadata.js'

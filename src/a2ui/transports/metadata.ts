@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '../../json/value.js'
 import { capabilities, type CapabilityOptions } from '../catalog/capabilities.js'
 import { withholdData } from '../model/obscured.js'
-import type { SurfaceStore } from '../runtime/store.js'
+import type { SurfaceStore } from '../create-store.js'
 import { isV1 } from '../wire/messages.js'
 
 export const A2UI_MIME_TYPE = 'application/a2ui+json'

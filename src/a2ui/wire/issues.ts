@@ -30,3 +30,6 @@ export function quote(value: unknown): string {
   const text = JSON.stringify(value) ?? 'nothing'
   return text.length > 80 ? `${text.slice(0, 80)}…` : text
 }
+
+export const notOneOf = (value: unknown, choices: readonly unknown[]): string =>
+  `${quote(value)} is not one of: ${choices.join(', ')}.`

@@ -3,7 +3,12 @@ import type { JsonObject } from '../../json/value.js'
 /** A version stamp. v0.8 has none on the wire, and `v1.0` is how some agents spell `1.0`. */
 export type Version = 'v0.8' | 'v0.9' | 'v0.9.1' | '1.0' | 'v1.0'
 
-export const isV1 = (version: Version): boolean => version.endsWith('1.0')
+export const STAMPS: readonly Version[] = ['v0.9', 'v0.9.1', '1.0', 'v1.0']
+
+/** The messages that draw, in v0.9 and later. */
+export const KINDS = ['createSurface', 'updateComponents', 'updateDataModel', 'deleteSurface']
+
+export const isV1 = (version: Version): boolean => version === '1.0' || version === 'v1.0'
 
 export interface ComponentMessage {
   id: string

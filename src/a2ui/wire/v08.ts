@@ -1,6 +1,14 @@
 import { isObject, member, type JsonObject } from '../../json/value.js'
 import { listOf, mapValues } from './values.js'
 
+export const V08_KINDS = ['beginRendering', 'surfaceUpdate', 'dataModelUpdate']
+
+/** A binding that came with a first value. */
+export interface Seed {
+  path: string
+  value: unknown
+}
+
 const RENAMED: JsonObject = {
   usageHint: 'variant',
   textFieldType: 'variant',
@@ -30,7 +38,7 @@ function readContents(contents: unknown): unknown {
   return entries.length === 1 && entries[0]![0] === '.' ? entries[0]![1] : Object.fromEntries(entries)
 }
 
-function translateValue(value: unknown, seeds: JsonObject[]): unknown {
+function translateValue(value: unknown, seeds: Seed[]): unknown {
   if (Array.isArray(value)) return value.map((item) => translateValue(item, seeds))
   if (!isObject(value)) return value
   if (value.explicitList) return value.explicitList
@@ -42,7 +50,7 @@ function translateValue(value: unknown, seeds: JsonObject[]): unknown {
   return { path }
 }
 
-function translateComponent(entry: unknown, seeds: JsonObject[]): unknown {
+function translateComponent(entry: unknown, seeds: Seed[]): unknown {
   if (!isObject(entry) || !isObject(entry.component)) return entry
   const [type, given] = Object.entries(entry.component)[0] ?? []
   const props: JsonObject = Object.fromEntries(
@@ -86,18 +94,15 @@ function translateComponent(entry: unknown, seeds: JsonObject[]): unknown {
   return { ...props, id: entry.id, weight: entry.weight, component }
 }
 
-/**
- * A v0.8 payload as its v0.9 kind and payload, or `undefined` for any other kind. `seeds` receives the
- * `{ path, value }` of each binding that came with a first value.
- */
+/** A v0.8 payload as its v0.9 kind and payload. It adds to `seeds`. */
 export function translateV08(
   kind: string,
   body: JsonObject,
-  seeds: JsonObject[],
-): [kind: string, body: JsonObject] | undefined {
+  seeds: Seed[],
+): [kind: string, body: JsonObject] {
   if (kind === 'beginRendering') return ['createSurface', { ...body, theme: body.styles }]
   if (kind === 'dataModelUpdate') return ['updateDataModel', { ...body, value: readContents(body.contents) }]
-  if (kind !== 'surfaceUpdate') return undefined
+  if (kind !== 'surfaceUpdate') return [kind, body]
   const { components } = body
   return [
     'updateComponents',

@@ -7,3 +7,8 @@ export const mapValues = <Value>(
   object: Readonly<Record<string, Value>>,
   change: (value: Value, key: string) => unknown,
 ): JsonObject => Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]))
+
+/** Appends to the list under `key`, which it begins if there is none. */
+export function addTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
+  if (!lists.get(key)?.push(item)) lists.set(key, [item])
+}
