@@ -49,6 +49,7 @@ const IN_BROWSER = {
   '`<Chat>`: one table of N deltas': { peer: 'runwire-chat', workload: 'markdownTable', size: 1000 },
   '`<Chat>`: one list of N deltas': { peer: 'runwire-chat', workload: 'markdownList', size: 1000 },
   '`<Chat>`: one paragraph of N deltas': { peer: 'runwire-chat', workload: 'paragraph', size: 1000 },
+  '`<Chat>`: one turn of N agent steps': { peer: 'runwire-chat', workload: 'agentMix', size: 20 },
   'IndexedDB: saving N messages, a reply, and loading': {
     peer: 'runwire-storage',
     workload: 'longThread',
