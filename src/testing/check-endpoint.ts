@@ -1,18 +1,16 @@
 import { member } from '../json/value.js'
-import type { Diagnostic } from '../protocol/diagnostics.js'
 import { messageOf, type AgentError } from '../protocol/error.js'
 import { createId } from '../protocol/id.js'
+import { LONGEST_TIMER_MS } from '../protocol/timers.js'
 import { abortReason } from '../protocol/transport.js'
 import { PROTOCOL_VERSION, isTerminal, type RunAgentInput } from '../protocol/types.js'
 import { httpTransport, type HttpOptions } from '../transport/http.js'
 import { toHeaders } from '../transport/request.js'
-import { SSE, mediaTypeOf } from '../transport/response.js'
-import { LONGEST_TIMER_MS } from '../protocol/timers.js'
-import { checkRuns, type CheckReport, type Finding } from './check-runs.js'
-import { finding } from './findings.js'
+import { findBuffering, findWrongAnswer } from './check-response.js'
+import { checkRuns, type CheckReport } from './check-runs.js'
 import { watchRun } from './recorder.js'
-import { isToken, type RecordedError, type RecordedLine } from './recording-format.js'
-import { redactor } from './redact.js'
+import type { RecordedError, RecordedLine } from './recording-format.js'
+import { redactReport } from './redact.js'
 
 export interface CheckOptions {
   /** Their values never appear in the report. */
@@ -28,8 +26,6 @@ export interface CheckOptions {
 const MESSAGE = 'Say hello in three short sentences.'
 /** How long a response may stay open after its last event. */
 const CLOSE_WAIT_MS = 5000
-/** Fewer tokens, or a shorter wait for them, is what an agent with a ready answer looks like. */
-const BURST = { tokens: 3, afterMs: 250, shareOfWait: 0.1 }
 
 function toUrl(url: string | URL): URL {
   const parsed = URL.canParse(url) ? new URL(url) : undefined
@@ -45,29 +41,6 @@ function describeError({ code, message, cause }: AgentError): RecordedError {
   const reason = member(cause, 'cause')
   const why = reason && (member(reason, 'code') ?? messageOf(reason))
   return { code, message: typeof why === 'string' ? `${message} (${why}).` : message }
-}
-
-function findBuffering(lines: readonly RecordedLine[], response: Response): Diagnostic | undefined {
-  const events = lines.filter((line) => 'event' in line)
-  if (events.filter(({ event }) => isToken(event)).length < BURST.tokens) return undefined
-  const wait = events[0]!.at
-  const isBurst = wait >= BURST.afterMs && events.at(-1)!.at - wait <= wait * BURST.shareOfWait
-  if (!isBurst && !response.headers.has('content-length')) return undefined
-  const sign = isBurst ? `after ${wait} ms of silence` : 'in a body of known length'
-  const problem = `All ${events.length} events arrived at once, ${sign}, which points to a buffering proxy or server.`
-  return finding('buffered', 'warning', problem)
-}
-
-/** What is wrong with a response that gave no events, besides that. */
-function findWrongAnswer({ ok, status, headers }: Response, url: URL): Diagnostic | undefined {
-  const location = headers.get('location')
-  if (status >= 300 && status < 400 && location && URL.canParse(location, url)) {
-    const { origin, pathname } = new URL(location, url)
-    return finding('redirect', 'fatal', `The agent answered ${status}, and points to ${origin}${pathname}.`)
-  }
-  const mediaType = mediaTypeOf(headers)
-  if (!ok || mediaType === SSE) return undefined
-  return finding('content-type', 'fatal', `The response is "${mediaType}".`)
 }
 
 async function fetchRun(options: HttpOptions, input: RunAgentInput, timeoutMs: number) {
@@ -98,21 +71,6 @@ async function fetchRun(options: HttpOptions, input: RunAgentInput, timeoutMs: n
   clearTimeout(deadline)
   clearTimeout(linger)
   return lines
-}
-
-function redactReport(report: CheckReport, redact: (text: string) => string): CheckReport {
-  const redactFinding = ({ message, fix = '', eventType, ...rest }: Finding): Finding => ({
-    ...rest,
-    message: redact(message.slice(0, message.length - fix.length)) + fix,
-    ...(fix && { fix }),
-    ...(eventType && { eventType: redact(eventType) }),
-  })
-  return {
-    ok: report.ok,
-    slips: report.slips.map(redactFinding),
-    notes: report.notes.map(redactFinding),
-    runs: report.runs.map((run) => (run.error ? { ...run, error: redact(run.error) } : run)),
-  }
 }
 
 /**
@@ -149,5 +107,5 @@ export async function checkEndpoint(url: string | URL, options: CheckOptions = {
   if (buffering) report.notes.push({ ...buffering, run: 1 })
   const wrong = response && report.slips[0]?.code === 'http' && findWrongAnswer(response, target)
   if (wrong) report.slips.splice(0, wrong.code === 'redirect' ? 1 : 0, { ...wrong, run: 1 })
-  return redactReport(report, redactor(headers))
+  return redactReport(report, headers)
 }

@@ -1,6 +1,8 @@
-import { isTerminal, type RunAgentInput } from '../protocol/types.js'
+import { LONGEST_TIMER_MS, pause } from '../protocol/timers.js'
 import type { Transport } from '../protocol/transport.js'
+import { isTerminal, type RunAgentInput } from '../protocol/types.js'
 import { say } from './actions.js'
+import { Holds } from './holds.js'
 import type { Beat, Script, Stage } from './script.js'
 
 export interface ScriptOptions {
@@ -47,22 +49,6 @@ async function* playRun(script: Script, stage: Stage): AsyncIterable<Beat> {
   }
 }
 
-/** Waits until `begin` calls back, or rejects when `signal` aborts. `begin` returns its own clean-up. */
-function until(signal: AbortSignal, begin: (done: () => void) => () => void): Promise<void> {
-  return new Promise((resolve, reject) => {
-    signal.throwIfAborted()
-    const abort = () => {
-      cancel()
-      reject(signal.reason)
-    }
-    signal.addEventListener('abort', abort, { once: true })
-    const cancel = begin(() => {
-      signal.removeEventListener('abort', abort)
-      resolve()
-    })
-  })
-}
-
 /**
  * A transport that plays scripts: one from the list for each run, or whatever a function returns for its input.
  *
@@ -74,18 +60,7 @@ export function scriptedTransport(
   { delayMs = 0, stepByStep = false }: ScriptOptions = {},
 ): ScriptedTransport {
   const requests: RunAgentInput[] = []
-  const held = new Set<() => void>()
-  let passes = 0
-
-  function release(count = 1) {
-    passes += count
-    for (const resume of held) {
-      if (passes < 1) break
-      passes--
-      held.delete(resume)
-      resume()
-    }
-  }
+  const holds = new Holds()
 
   const transport: Transport = async function* (input, { signal }) {
     const index = requests.push(input) - 1
@@ -98,17 +73,11 @@ export function scriptedTransport(
       interrupts: [],
       nextId: (kind) => `${input.runId}-${kind}-${++ids}`,
       play: (part) => play(part, stage),
-      wait: (ms) =>
-        until(signal, (done) => {
-          const timer = setTimeout(done, ms)
-          return () => clearTimeout(timer)
-        }),
-      hold: () =>
-        until(signal, (done) => {
-          held.add(done)
-          release(0)
-          return () => held.delete(done)
-        }),
+      async wait(ms) {
+        if (!signal.aborted) await pause(Math.min(ms, LONGEST_TIMER_MS), signal)
+        signal.throwIfAborted()
+      },
+      hold: () => holds.wait(signal),
     }
     for await (const event of playRun(script, stage)) {
       if (stepByStep) await stage.hold()
@@ -117,5 +86,5 @@ export function scriptedTransport(
       yield event
     }
   }
-  return Object.assign(transport, { requests, release })
+  return Object.assign(transport, { requests, release: holds.release })
 }

@@ -106,17 +106,17 @@ describe('checkEndpoint', () => {
     expect([ok, codes(notes)]).toEqual([true, ['buffered']])
   })
 
-  it('does not take a slow start for buffering', async () => {
+  it.each([1000, 50_000])('does not take a start after %i ms for buffering', async (ms) => {
     vi.useFakeTimers()
     onTestFinished(() => void vi.useRealTimers())
     async function* body() {
       for (const [index, frame] of REPLY.split(/(?<=\n\n)/).entries())
-        yield await new Promise((resolve) => setTimeout(resolve, index ? 30 : 1000, Buffer.from(frame)))
+        yield await new Promise((resolve) => setTimeout(resolve, index ? 40 : ms, Buffer.from(frame)))
     }
     const fetch = async () => new Response(ReadableStream.from(body()), { headers: SSE })
     const report = checkEndpoint('http://127.0.0.1/', { fetch })
-    await vi.advanceTimersByTimeAsync(2000)
-    expect(await report).toMatchObject({ notes: [], runs: [{ firstTokenMs: 1060, durationMs: 1210 }] })
+    await vi.advanceTimersByTimeAsync(ms + 1000)
+    expect(await report).toMatchObject({ notes: [], runs: [{ firstTokenMs: ms + 80, durationMs: ms + 280 }] })
   })
 
   it.each([
