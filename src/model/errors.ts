@@ -39,8 +39,8 @@ const mayPass = (status: number, error: JsonObject) =>
 
 function hintFor({ status, type }: Response): string {
   if (type === 'opaqueredirect' || (status >= 300 && status < 400))
-    return ' Redirects are not followed, since one could carry the key away. Set baseUrl to the final address.'
-  return status === 404 ? ' Check the name of the model, and baseUrl, which usually ends in /v1.' : ''
+    return 'Redirects are not followed, since one could carry the key away. Set baseUrl to the final address.'
+  return status === 404 ? 'Check the name of the model, and baseUrl, which usually ends in /v1.' : ''
 }
 
 export function statusError(response: Response, text: string): AgentError {
@@ -55,7 +55,9 @@ export function statusError(response: Response, text: string): AgentError {
   const retryable = advice === 'true' || (advice !== 'false' && passes)
   const requestId = headers.get('x-request-id') ?? headers.get('request-id')
   const what = `${status || 'with a redirect'}${requestId ? ` (request ${requestId})` : ''}`
-  const message = `The model answered ${what}: ${reason || body || '(empty body)'}${hintFor(response)}`
+  const said = reason || body || '(empty body)'
+  const hint = hintFor(response)
+  const message = `The model answered ${what}: ${hint ? `${said.replace(/\.$/, '')}. ${hint}` : said}`
   return new AgentError('http', message, { status, body, retryable })
 }
 

@@ -1,25 +1,17 @@
-import { isObject, parseJson } from '../json/value.js'
 import { AgentError } from '../protocol/error.js'
 import { declareTool, type AnyTool } from '../protocol/tool.js'
-import type { AgentEvent, ToolDeclaration } from '../protocol/types.js'
-import { createSseDecoder, type Decoder } from '../sse/decoder.js'
-import { Exchange, createExcerpt } from '../sse/exchange.js'
+import type { ToolDeclaration } from '../protocol/types.js'
+import { Exchange } from '../sse/exchange.js'
 import { anthropic } from './anthropic/dialect.js'
-import { asObject, type StreamReader } from './dialect.js'
-import { emptyError, redact, statusError, streamError } from './errors.js'
+import { asObject } from './dialect.js'
+import { redact, statusError } from './errors.js'
+import { mergeHeaders, readHeaders, secretsOf } from './headers.js'
 import { openai } from './openai/dialect.js'
-import { Reply, type ReplyOptions } from './reply.js'
+import { readReply, type ReadOptions } from './read-reply.js'
 import { retryDelay, sleep } from './retry.js'
-import {
-  checkSettings,
-  endpointUrl,
-  expect,
-  mergeHeaders,
-  readHeaders,
-  type ModelOptions,
-} from './settings.js'
+import { checkSettings, endpointUrl, expect, type ModelOptions } from './settings.js'
 import { callIdsOf, toConversation } from './turns.js'
-import type { Model, TurnEnd, TurnRequest } from './types.js'
+import type { Model, TurnRequest } from './types.js'
 
 /** A tool as both protocols take it: with a plain name, and an object for its arguments. */
 export function declareToModel(tool: AnyTool): ToolDeclaration {
@@ -29,32 +21,6 @@ export function declareToModel(tool: AnyTool): ToolDeclaration {
     throw new AgentError('protocol', message)
   }
   return { name, description, parameters: { type: 'object', properties: {}, ...asObject(parameters) } }
-}
-
-/** The key, and whatever in the headers or the query may be one. Longest first, since one may hold another. */
-function secretsOf(apiKey: string, headers: ReturnType<typeof readHeaders>, url: URL): string[] {
-  const inQuery = [...url.searchParams].flatMap(([name, value]) => (name === 'api-version' ? [] : value))
-  const others = [...Object.values(headers), ...inQuery].flatMap((value) => value?.split(' ') ?? [])
-  // Hiding a placeholder such as "x" would garble every message.
-  const secrets = [...others.filter((value) => value.length >= 8), apiKey]
-  return secrets.filter((secret) => secret.length >= 4).sort((a, b) => b.length - a.length)
-}
-
-function createChunkDecoder(reply: Reply, reader: StreamReader, maxFrameBytes: number | undefined): Decoder {
-  return createSseDecoder((frame, unterminated) => {
-    if (reply.done) return
-    const chunk = parseJson(frame.data)
-    if (isObject(chunk)) reader.read(chunk, frame)
-    if (frame.event === 'error' || (isObject(chunk) && (chunk.error || chunk.object === 'error')))
-      throw streamError(chunk ?? frame.data)
-    if (chunk !== undefined) return
-    const text = frame.data.trim()
-    if (text === '[DONE]') reply.done = true
-    else if (unterminated) throw new AgentError('truncated', "The model's stream ended inside a chunk.")
-    // Passing over it would leave a hole in the text or in a call's arguments.
-    else if (text && frame.event !== 'ping')
-      throw new AgentError('protocol', `The model sent a chunk that is not JSON: ${text}`)
-  }, maxFrameBytes)
 }
 
 /**
@@ -81,38 +47,6 @@ export function createModel(settings: ModelOptions): Model {
   const secrets = secretsOf(apiKey, ownHeaders, url)
   const origin = `${protocol}:${name}`
 
-  async function* readReply(exchange: Exchange, response: Response, replyOptions: ReplyOptions) {
-    const events: (AgentEvent | TurnEnd)[] = []
-    const reply = new Reply((event) => events.push(event), replyOptions)
-    const reader = dialect.createReader(reply)
-    const decoder = createChunkDecoder(reply, reader, options.maxFrameBytes)
-    const head = createExcerpt()
-    const reads = exchange.read<true>(response, (onRead) => ({
-      push(bytes) {
-        onRead(true)
-        head.add(bytes)
-        decoder.push(bytes)
-      },
-      end: () => decoder.end(),
-    }))
-    try {
-      for await (const _ of reads) {
-        if (events.length > 0) yield events.splice(0)
-        // A server may keep the connection open after its last chunk.
-        if (reply.done) break
-      }
-    } catch (error) {
-      if (events.length > 0) yield events.splice(0)
-      // After the finish reason the reply is whole, and only its usage is lost.
-      const dropped = error instanceof AgentError && (error.code === 'truncated' || error.code === 'timeout')
-      if (!dropped || !reply.rawReason) throw error
-    }
-    reader.flush?.()
-    const end = reply.end(dialect.finishReasons, { provider: protocol, model: name })
-    if (reply.messages.length === 0 && !reply.rawReason) throw emptyError(response.status, head.text())
-    yield [...events, end]
-  }
-
   async function* stream(request: TurnRequest) {
     const { signal, toolChoice, messages } = request
     const conversation = toConversation(request.system, messages, origin)
@@ -123,7 +57,10 @@ export function createModel(settings: ModelOptions): Model {
       ...dialect.body({ ...conversation, tools, toolChoice }, options),
       ...options.body,
     })
-    const replyOptions: ReplyOptions = {
+    const readOptions: ReadOptions = {
+      dialect,
+      source: { provider: protocol, model: name },
+      maxFrameBytes: options.maxFrameBytes,
       origin,
       reasoning: request.reasoning !== false ? 'show' : options.reasoningField ? 'keep' : 'signed',
       takenCallIds: new Set([...callIdsOf(messages), ...(request.takenCallIds ?? [])]),
@@ -147,7 +84,7 @@ export function createModel(settings: ModelOptions): Model {
           (send ?? fetch)(url.href, init),
         )
         if (!response.ok) throw statusError(response, await exchange.excerpt(response))
-        for await (const events of readReply(exchange, response, replyOptions)) {
+        for await (const events of readReply(exchange, response, readOptions)) {
           signal?.throwIfAborted()
           begun = true
           yield events

@@ -1,4 +1,4 @@
-import { pause } from '../protocol/timers.js'
+import { LONGEST_TIMER_MS, pause } from '../protocol/timers.js'
 import type { RetryOptions } from './settings.js'
 
 /** How long a response asks its caller to wait, if it says. No wait at all is read as not saying. */
@@ -28,6 +28,6 @@ export function retryDelay(
 
 export async function sleep(ms: number, signal: AbortSignal | undefined): Promise<void> {
   signal?.throwIfAborted()
-  await pause(ms, signal)
+  await pause(Math.min(ms, LONGEST_TIMER_MS), signal)
   signal?.throwIfAborted()
 }

@@ -58,6 +58,11 @@ it('Ollama: an empty finish reason mid-stream, whole calls at index 0, then stop
   })
 })
 
+it('Ollama: a model that is not there', async () => {
+  const reply = status(404, { error: { message: "model 'm' not found" } })
+  await expect(turnOf(reply)).rejects.toThrow("404: model 'm' not found. Check the name")
+})
+
 it.each(['', sse('[DONE]'), sse(delta({ role: 'assistant' }))])(
   'LM Studio: %j is an overflow',
   async (reply) => {
