@@ -1,57 +1,13 @@
 import { contentToText } from '@ag-ui/core'
-import { Slips, quote } from '../protocol/diagnostics.js'
-import { AgentError } from '../protocol/error.js'
-import { parseArguments } from '../protocol/tool.js'
+import { Slips } from '../protocol/diagnostics.js'
 import { ownedBy, type AgentEvent } from '../protocol/types.js'
+import { callTool } from './call-tool.js'
 import { SharedDocument } from './document.js'
 import { noop, publicError, refuseGenerator } from './errors.js'
 import { Scope } from './scope.js'
-import type { Activity, MessageOptions, RunContext, SubagentOptions, TextSource, Writer } from './types.js'
-import {
-  isTextSource,
-  openReasoning,
-  openText,
-  openToolCall,
-  pour,
-  sendFailure,
-  sendResult,
-} from './writers.js'
-
-/** Writes one message, which is opened by its first piece. */
-async function writeMessage(id: string, source: TextSource, open: () => Writer, writer?: Writer) {
-  try {
-    const write = (delta: string) => (writer ??= open()).write(delta)
-    // A string is opened and closed in one go, so that messages that are not awaited do not overlap.
-    if (typeof source !== 'string') await pour(source, write)
-    else {
-      const room = write(source)
-      writer!.end()
-      await room
-    }
-  } finally {
-    writer?.end()
-  }
-  return { id, text: writer?.text ?? '' }
-}
-
-/** Gives a call the result of `execute`. It gets one whatever happens, or a client would take it for its own. */
-async function answerCall<Result>(scope: Scope, id: string, execute: () => Result | Promise<Result>) {
-  const fail = (reason: string) => release() && sendFailure(scope, id, reason)
-  const release = scope.hold(() => fail('The run ended before the tool did.'))
-  try {
-    await scope.attempt(noop)
-    // The wait for room may have outlasted the run.
-    scope.run.controller.signal.throwIfAborted()
-    const result = await execute()
-    const room = scope.attempt(() => sendResult(scope, id, result))
-    release()
-    await room
-    return result
-  } catch (error) {
-    fail(error instanceof AgentError ? publicError(error).message : 'The tool failed.')
-    throw error
-  }
-}
+import { Steps } from './steps.js'
+import type { Activity, MessageOptions, RunContext, SubagentOptions } from './types.js'
+import { openReasoning, openText, openToolCall, sendResult, writeMessage } from './writers.js'
 
 function openActivity<Content extends object>(
   scope: Scope,
@@ -122,20 +78,7 @@ export function createContext<State, User>(scope: Scope<State, User>): RunContex
   const { run } = scope
   const { input } = run
   const untyped = scope as Scope
-  /** How many bodies are inside each step. One name can be open only once, so those that overlap share it. */
-  const steps = new Map<string, { depth: number; finish(): void }>()
-
-  function startStep(stepName: string) {
-    const finish = () => {
-      steps.delete(stepName)
-      if (release()) scope.send({ type: 'STEP_FINISHED', stepName })
-    }
-    void scope.emit({ type: 'STEP_STARTED', stepName })
-    const release = scope.hold(finish)
-    const step = { depth: 0, finish }
-    steps.set(stepName, step)
-    return step
-  }
+  let steps: Steps | undefined
 
   const context: RunContext<State, User> = {
     input,
@@ -164,46 +107,12 @@ export function createContext<State, User>(scope: Scope<State, User>): RunContex
         return message
       }),
 
-    callTool: (name, args, given = {}) =>
-      scope.track(async () => {
-        if (typeof given === 'function')
-          throw new TypeError(
-            'The third argument of callTool is its options. Pass the function as { execute }.',
-          )
-        const { execute, ...options } = given
-        const source = isTextSource(args) ? args : JSON.stringify(args ?? {})
-        const call = context.openToolCall(name, options)
-        try {
-          await pour(source, (delta) => call.write(delta))
-          call.end()
-        } finally {
-          call.abandon()
-        }
-        if (!execute) return { id: call.id, result: undefined as never }
-        const result = await answerCall(untyped, call.id, () => {
-          const parsed = isTextSource(args) ? parseArguments(call.text) : args
-          if (parsed) return execute(parsed as never, call.id)
-          throw new AgentError('agent', `The arguments of ${quote(name)} are not one JSON object.`)
-        })
-        return { id: call.id, result }
-      }),
-
+    callTool: (name, args, options) => scope.track(() => callTool(untyped, name, args, options)),
     sendResult: (id, result, options) => scope.attempt(() => sendResult(untyped, id, result, options)),
     setEncryptedValue: (subtype, entityId, encryptedValue) =>
       scope.emit({ type: 'REASONING_ENCRYPTED_VALUE', subtype, entityId, encryptedValue }),
 
-    step: (name, body) =>
-      scope.track(async () => {
-        const step = steps.get(name) ?? startStep(name)
-        step.depth++
-        try {
-          return await body()
-        } finally {
-          if (--step.depth === 0) step.finish()
-          await run.wire.room()
-        }
-      }),
-
+    step: (name, body) => scope.track(() => (steps ??= new Steps(untyped)).run(name, body)),
     subagent: (name, body, options) => scope.track(() => runSubagent(scope, name, body, options)),
     activity: (type, content, options) => openActivity(untyped, type, content, options),
     setState: (update) => scope.attempt(() => run.setState(update, (event) => scope.send(event))),

@@ -15,7 +15,7 @@ export interface ServerCodec {
 /** How one response is written. */
 export interface Format<Frame extends { length: number } = { length: number }> {
   mediaType: string
-  frame(event: AgentEvent): Frame
+  frame(this: void, event: AgentEvent): Frame
   /** The frame of an event from a run log, which holds JSON text and counts from 1. */
   loggedFrame(json: string, number: number): Frame
   join(frames: Frame[]): Uint8Array

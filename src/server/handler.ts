@@ -5,7 +5,7 @@ import { withCors, type CorsOptions } from './cors.js'
 import { startRun } from './driver.js'
 import { reportError } from './errors.js'
 import { negotiate, type ServerCodec } from './format.js'
-import { Outbox } from './outbox.js'
+import { Outbox, lengthOf } from './outbox.js'
 import { Refusal } from './refusal.js'
 import { serveLoggedRuns, type RejoinOptions } from './logged-runs.js'
 import { readInput, type RequestLimits } from './request.js'
@@ -54,11 +54,7 @@ export function createHandler<State = JsonObject, User = unknown>(
     // A client that left during `authorize` never learns of the run, so could not stop it.
     if (request.signal.aborted) throw new Refusal(400, 'DISCONNECTED', 'The client has gone.')
     if (logged) return logged.start(request, format, input, user)
-    const outbox = new Outbox(
-      (event) => format.frame(event),
-      (frame) => frame.length,
-      options.maxBufferBytes,
-    )
+    const outbox = new Outbox(format.frame, lengthOf, options.maxBufferBytes)
     const cancel = startRun(agent, input, user, outbox, options)
     return streamResponse(request, format, outbox, cancel, heartbeatMs)
   }

@@ -3,7 +3,7 @@ import { RUN_TOKEN } from '../transport/rejoin.js'
 import { startRun, type Cancel } from './driver.js'
 import { noop, reportError } from './errors.js'
 import type { Format } from './format.js'
-import { MAX_BYTES, Outbox } from './outbox.js'
+import { MAX_BYTES, Outbox, lengthOf } from './outbox.js'
 import { Refusal } from './refusal.js'
 import type { RunLog, RunLogWriter } from './run-log.js'
 import { streamResponse, type StreamOptions } from './stream.js'
@@ -48,7 +48,7 @@ export function serveLoggedRuns<State, User>(
 
   /** Runs the agent at the pace of the log, not of any reader. */
   function record(input: RunAgentInput, user: User, writer: RunLogWriter): Cancel {
-    const outbox = new Outbox<string>(JSON.stringify, (json) => json.length, maxBufferBytes, maxRunBytes)
+    const outbox = new Outbox<string>(JSON.stringify, lengthOf, maxBufferBytes, maxRunBytes)
     const cancel = startRun(agent, input, user, outbox, options)
     async function drain() {
       while (!outbox.done) {

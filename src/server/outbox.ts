@@ -5,6 +5,8 @@ import { ROOM, type Wire } from './wire.js'
 const HIGH_WATER_BYTES = 16 * 2 ** 10
 export const MAX_BYTES = 64 * 2 ** 20
 
+export const lengthOf = ({ length }: { length: number }): number => length
+
 /** The queue between an agent and its one reader, who takes all that is waiting at once. */
 export class Outbox<Item> implements Wire {
   private items: Item[] = []

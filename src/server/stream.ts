@@ -1,3 +1,4 @@
+import { LONGEST_TIMER_MS } from '../protocol/timers.js'
 import type { Format } from './format.js'
 
 export interface StreamOptions {
@@ -73,7 +74,7 @@ export function streamResponse(
         controller.close()
       } else if (heartbeatMs > 0 && !over) {
         // One timer for the whole response, since setting one per write costs more than the write.
-        timer ??= setInterval(beat, heartbeatMs / 2)
+        timer ??= setInterval(beat, Math.min(heartbeatMs / 2, LONGEST_TIMER_MS))
       }
     } catch (error) {
       fail(error)

@@ -122,3 +122,20 @@ export async function pour(source: TextSource, write: (delta: string) => Promise
     if (room !== ROOM) await room
   }
 }
+
+/** Writes one message, which is opened by its first piece. */
+export async function writeMessage(id: string, source: TextSource, open: () => Writer, writer?: Writer) {
+  try {
+    const write = (delta: string) => (writer ??= open()).write(delta)
+    // A string is opened and closed in one go, so that messages that are not awaited do not overlap.
+    if (typeof source !== 'string') await pour(source, write)
+    else {
+      const room = write(source)
+      writer!.end()
+      await room
+    }
+  } finally {
+    writer?.end()
+  }
+  return { id, text: writer?.text ?? '' }
+}

@@ -204,6 +204,24 @@ describe('a stream', () => {
     vi.useRealTimers()
   })
 
+  it('has no heartbeats when heartbeatMs is Infinity', async () => {
+    const response = await createHandler(() => sleep(50), { heartbeatMs: Infinity })(request())
+    expect(await response.text()).not.toContain('keep-alive')
+  })
+
+  it('gives each of several reads that wait at once its own frames, and then the end', async () => {
+    const agent = async (run) => {
+      for (const n of [1, 2, 3]) await sleep(5).then(() => run.custom('acme.n', n))
+    }
+    const reader = (await createHandler(agent)(request())).body.getReader()
+    const reads = await Promise.all(Array.from({ length: 8 }, () => reader.read()))
+    const text = Buffer.concat(reads.flatMap(({ value }) => value ?? [])).toString()
+    expect([text.match(/"value":\d|RUN_FINISHED|keep-alive/g), reads.at(-1).done]).toEqual([
+      ['"value":1', '"value":2', '"value":3', 'RUN_FINISHED'],
+      true,
+    ])
+  })
+
   it('aborts the agent on a disconnect, and that is no error', async () => {
     const [stopped, onError] = [gate(), vi.fn()]
     const agent = async (run) => {
