@@ -4,6 +4,7 @@ import {
   basicCatalog,
   capabilities,
   catalogSchema,
+  defineCatalog,
   readCatalog,
   rendererMetadata,
   validate,
@@ -116,4 +117,15 @@ describe('readCatalog', () => {
     }
     expect(readCatalog(schema).components.Tree.props.next.type).toBe('object')
   })
+})
+
+it('describes basic components to a model, restyled or not, and lends their words to no namesake', () => {
+  const restyled = { ...basicCatalog.components.Card, view: () => null }
+  const namesake = { name: 'Text', props: {} }
+  const { components } = catalogSchema(defineCatalog({ id: 'app', components: [restyled, namesake] }))
+  expect([components.Card.description, components.Text.description]).toEqual([
+    expect.stringContaining('A frame'),
+    undefined,
+  ])
+  expect(catalogSchema(basicCatalog).functions.formatDate.description).toContain('ISO 8601')
 })

@@ -93,7 +93,7 @@ export class Canvas {
   }
 }
 
-const versionOf = ({ version }: SurfaceState): WriteVersion =>
+export const versionOf = ({ version }: SurfaceState): WriteVersion =>
   isV1(version) ? '1.0' : version === 'v0.9.1' ? version : 'v0.9'
 
 /** The activity that shows a call's surface. Its id tells a client that the call's result only repeats it. */

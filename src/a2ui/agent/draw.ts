@@ -8,7 +8,7 @@ import { toEnvelope, type SurfaceContent, type WriteVersion } from '../toolkit/o
 import { findNewIssues } from '../toolkit/surfaces.js'
 import { isV1, type AgentMessage, type ComponentMessage } from '../wire/messages.js'
 import { readAction } from './action.js'
-import { Canvas, openSurfaceActivity, remember } from './canvas.js'
+import { Canvas, openSurfaceActivity, remember, versionOf } from './canvas.js'
 import { generateA2uiDefinition, type GenerateArguments } from './definitions.js'
 import { pickSurface } from './history.js'
 
@@ -65,7 +65,8 @@ export async function drawSurface<C extends Catalog = typeof basicCatalog, V ext
 /** Takes a surface off the screen. */
 export function deleteSurface(run: Run, surfaceId: string): Promise<void> {
   const { surfaces } = new Canvas(run.input, {})
-  const version = isV1(pickSurface(surfaces, surfaceId)?.version ?? 'v0.9') ? '1.0' : 'v0.9'
+  const surface = pickSurface(surfaces, surfaceId)
+  const version = surface ? versionOf(surface) : 'v0.9'
   return send(run, { intent: 'update', target_surface_id: surfaceId }, [
     { version, deleteSurface: { surfaceId } },
   ])

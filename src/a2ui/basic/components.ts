@@ -34,7 +34,6 @@ export const ICON_NAMES = [
 
 export const Text = {
   name: 'Text',
-  description: 'Text, with simple Markdown.',
   props: {
     text: requiredText,
     variant: {
@@ -49,7 +48,6 @@ export const Text = {
 
 export const Image = {
   name: 'Image',
-  description: 'A picture. Its description is the alternative text.',
   props: {
     url: requiredText,
     description: text,
@@ -99,19 +97,16 @@ export const AudioPlayer = {
 
 export const Row = {
   name: 'Row',
-  description: 'Children side by side.',
   props: { children, justify, align },
 } as const satisfies ComponentDefinition
 
 export const Column = {
   name: 'Column',
-  description: 'Children from top to bottom.',
   props: { children, justify, align },
 } as const satisfies ComponentDefinition
 
 export const List = {
   name: 'List',
-  description: 'Children that scroll, usually from a template.',
   props: {
     children,
     direction: { type: 'string', literal: true, enum: ['vertical', 'horizontal'], default: 'vertical' },
@@ -127,7 +122,6 @@ export const List = {
 
 export const Card = {
   name: 'Card',
-  description: 'A frame around one child. Put several in a Column first.',
   props: { child },
 } as const satisfies ComponentDefinition
 
@@ -145,7 +139,6 @@ export const Tabs = {
 
 export const Modal = {
   name: 'Modal',
-  description: 'Shows its trigger, and its content in a dialog once the trigger is pressed.',
   props: { trigger: child, content: child },
 } as const satisfies ComponentDefinition
 
@@ -156,7 +149,6 @@ export const Divider = {
 
 export const Button = {
   name: 'Button',
-  description: 'Its label is a child, usually a Text. A failed check disables it.',
   checkable: true,
   props: {
     child,
@@ -172,7 +164,6 @@ export const Button = {
 
 export const TextField = {
   name: 'TextField',
-  description: 'Bind its value to a path to receive what is typed.',
   checkable: true,
   props: {
     label: requiredText,
@@ -196,7 +187,6 @@ export const CheckBox = {
 
 export const ChoicePicker = {
   name: 'ChoicePicker',
-  description: 'Its value is always an array of the chosen values.',
   checkable: true,
   props: {
     label: text,
@@ -235,7 +225,6 @@ export const Slider = {
 
 export const DateTimeInput = {
   name: 'DateTimeInput',
-  description: 'Its value, min and max are ISO 8601.',
   checkable: true,
   props: { label: text, value: requiredText, enableDate: flag, enableTime: flag, min: text, max: text },
 } as const satisfies ComponentDefinition

@@ -88,7 +88,6 @@ export const basicFunctions: readonly FunctionDefinition[] = [
   },
   {
     name: 'formatString',
-    description: 'Fills in ${/path} and ${name(argument: value)}.',
     args: { value: text },
     returns: 'string',
     run: ({ value }, { interpolate }) => interpolate(toText(value)),
@@ -107,7 +106,6 @@ export const basicFunctions: readonly FunctionDefinition[] = [
   },
   {
     name: 'formatDate',
-    description: 'Formats ISO 8601 text by a pattern such as "EEEE, MMM d yyyy, h:mm a".',
     args: { value: anything, format: text },
     returns: 'string',
     run: (args, { locale }) => formatDate(args, locale),

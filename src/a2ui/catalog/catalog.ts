@@ -1,7 +1,7 @@
 import type { JsonSchema } from '../../json/schema.js'
 import { member, type JsonObject } from '../../json/value.js'
 import { quote } from '../wire/issues.js'
-import { isV1, type Version } from '../wire/messages.js'
+import type { Version } from '../wire/messages.js'
 
 /** One prop of a component, or one argument of a function. It gives both the TypeScript type and the JSON Schema. */
 export interface Prop {
@@ -112,27 +112,13 @@ export const unknownCatalog = (id: unknown, catalogs: readonly Catalog[]): strin
 export const findFunction = (catalogs: readonly Catalog[], catalogId: string | undefined, name: string) =>
   member(findCatalog(catalogs, catalogId)?.functions, name) as FunctionDefinition | undefined
 
+/** What a function gives, in the terms of a prop. */
+export const returnTypeOf = ({ returns }: FunctionDefinition) =>
+  returns === 'validationResult' ? 'boolean' : returns
+
 /** Whether a prop is, or has inside it, a child or an action. Such a prop cannot come from data. */
 export const holdsLinks = ({ type, items, props = {} }: Prop): boolean =>
   ['child', 'children', 'action'].includes(type) || (items ? [items] : Object.values(props)).some(holdsLinks)
-
-const inV09 = /* @__PURE__ */ new WeakMap<Props, Props>()
-const inV1 = /* @__PURE__ */ new WeakMap<Props, Props>()
-
-/** The props exactly as one version has them. It is remembered, since a validator asks for each component. */
-export function propsIn(props: Props, version: Version): Props {
-  const known = isV1(version) ? inV1 : inV09
-  if (!known.has(props)) known.set(props, adapt(props, isV1(version) ? '1.0' : 'v0.9'))
-  return known.get(props)!
-}
-
-const adapt = (props: Props, version: 'v0.9' | '1.0'): Props =>
-  Object.fromEntries(
-    Object.entries(props).flatMap(([name, prop]) => {
-      const change = prop.versions?.[version]
-      return change === false ? [] : [[name, { ...prop, ...change }]]
-    }),
-  )
 
 /** Why a component may not sit where it does, if so. The root has no `parent`. */
 export function findMisplacement(child: ComponentDefinition, parent: ComponentDefinition | undefined) {

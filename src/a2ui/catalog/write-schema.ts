@@ -1,16 +1,18 @@
 import type { JsonSchema } from '../../json/schema.js'
 import { member, type JsonObject } from '../../json/value.js'
+import { descriptionOf } from '../basic/descriptions.js'
 import { isV1, type Version } from '../wire/messages.js'
 import { mapValues } from '../wire/values.js'
 import {
   holdsLinks,
-  propsIn,
+  returnTypeOf,
   type Catalog,
   type ComponentDefinition,
   type FunctionDefinition,
   type Prop,
   type Props,
 } from './catalog.js'
+import { propsIn } from './versions.js'
 
 const LINKS = { child: 'ComponentId', children: 'ChildList', action: 'Action' }
 const DYNAMIC = {
@@ -55,12 +57,12 @@ function propSchema(prop: Prop, version: Version): JsonObject {
 }
 
 function componentSchema(definition: ComponentDefinition, version: Version) {
-  const { name, description, allowedParents, allowedChildren } = definition
+  const { name, allowedParents, allowedChildren } = definition
   const { properties, required } = objectSchema(definition.props, version)
   const parts = [!isV1(version) && 'ComponentCommon', definition.checkable && 'Checkable'].filter(Boolean)
   return {
     type: 'object',
-    description,
+    description: descriptionOf(definition),
     allOf: parts.length > 0 ? parts.map((part) => common(part as string, version)) : undefined,
     properties: { component: { const: name }, ...properties, weight: { type: 'number' } },
     required: ['component', ...required],
@@ -71,7 +73,8 @@ function componentSchema(definition: ComponentDefinition, version: Version) {
 }
 
 function functionSchema(definition: FunctionDefinition, version: Version, inline: boolean) {
-  const { name, description, returns, allowedCallers, requiresUserActivation } = definition
+  const { name, returns, allowedCallers, requiresUserActivation } = definition
+  const description = descriptionOf(definition)
   const args = {
     ...objectSchema(definition.args, version),
     anyOf: definition.needsOneOf?.map((key) => ({ required: [key] })),
@@ -81,7 +84,7 @@ function functionSchema(definition: FunctionDefinition, version: Version, inline
   const properties = { [key]: { const: name }, args }
   const schema = { type: 'object', description, properties, required: [key, 'args'] }
   if (isV1(version)) return { ...schema, returnType: returns, allowedCallers, requiresUserActivation }
-  const returnType = returns === 'validationResult' ? 'boolean' : returns
+  const returnType = returnTypeOf(definition)
   if (inline) return { name, description, parameters: args, returnType }
   return { ...schema, properties: { ...properties, returnType: { const: returnType } } }
 }

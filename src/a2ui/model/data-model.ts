@@ -3,7 +3,7 @@ import { isContainer, member, reuse, setMember, shallowCopy, type JsonObject } f
 import { quote } from '../wire/issues.js'
 
 /** How far into an array a write may jump. Appending is always allowed. */
-const MAX_INDEX = 10_000
+export const MAX_INDEX = 10_000
 
 /** `key` is given to a `shape` listener when just that member was added or deleted. */
 type Listener = (key?: string) => void
@@ -42,27 +42,30 @@ function findObstacle(parent: unknown, key: string): string | undefined {
 /** A surface's JSON data. No value that went in or came out is ever mutated. */
 export class DataModel {
   /** Copies that nobody else has seen, which the next write may change in place. All are part of `root`. */
-  private owned: Set<object> | undefined
-  private readonly listeners: Branch = { key: '' }
+  #owned: Set<object> | undefined
+  readonly #listeners: Branch = { key: '' }
+  #root: unknown
 
-  constructor(private root: unknown = {}) {}
+  constructor(root: unknown = {}) {
+    this.#root = root
+  }
 
   get(keys: readonly string[]): unknown {
-    const value = valueAt(this.root, keys)
-    if (isContainer(value) && this.owned?.has(value)) this.owned = undefined
+    const value = valueAt(this.#root, keys)
+    if (isContainer(value) && this.#owned?.has(value)) this.#owned = undefined
     return value
   }
 
   /** The keys of the items at `keys`: an array's, or with `ofObjects` an object's too. Deleted ones are left out. */
   itemKeys(keys: readonly string[], ofObjects: boolean): string[] {
-    const value = valueAt(this.root, keys)
+    const value = valueAt(this.#root, keys)
     if (!isContainer(value) || !(ofObjects || Array.isArray(value))) return []
     return Object.keys(value).filter((key) => value[key] !== undefined)
   }
 
   /** Whether the value at `keys` is an array with an item at `index`. */
   hasItem(keys: readonly string[], index: number): boolean {
-    const value = valueAt(this.root, keys)
+    const value = valueAt(this.#root, keys)
     return Array.isArray(value) && value[index] !== undefined
   }
 
@@ -72,11 +75,11 @@ export class DataModel {
     const before = this.get(keys)
     const value = reuse(before, keys.length === 0 ? (given ?? {}) : given)
     if (value === before) return
-    const firstAbsent = this.checkPath(keys)
+    const firstAbsent = this.#checkPath(keys)
     const reshapedAt = value === undefined ? keys.length - 1 : firstAbsent
-    this.root = this.written(this.root, keys, 0, value)
+    this.#root = this.#written(this.#root, keys, 0, value)
 
-    let branch: Branch | undefined = this.listeners
+    let branch: Branch | undefined = this.#listeners
     for (let depth = 0; branch && depth < keys.length; depth++) {
       const key = keys[depth]!
       branch.value?.forEach(call)
@@ -88,7 +91,7 @@ export class DataModel {
 
   /** Calls `listener` during each write that changes the value, or its shape. Returns the way to stop. */
   watch(keys: readonly string[], kind: 'value' | 'shape', listener: Listener): () => void {
-    let branch = this.listeners
+    let branch = this.#listeners
     for (const key of keys) {
       let child = branch.children?.get(key)
       if (!child) (branch.children ??= new Map()).set(key, (child = { parent: branch, key }))
@@ -108,9 +111,9 @@ export class DataModel {
   }
 
   /** The depth of the first key that has no value yet. */
-  private checkPath(keys: readonly string[]): number {
+  #checkPath(keys: readonly string[]): number {
     let firstAbsent = keys.length
-    let parent = this.root
+    let parent = this.#root
     for (let depth = 0; depth < keys.length; depth++) {
       const key = keys[depth]!
       const obstacle = findObstacle(parent ?? containerFor(key), key)
@@ -121,13 +124,13 @@ export class DataModel {
     return firstAbsent
   }
 
-  private written(parent: unknown, keys: readonly string[], depth: number, value: unknown): unknown {
+  #written(parent: unknown, keys: readonly string[], depth: number, value: unknown): unknown {
     const key = keys[depth]
     if (key === undefined) return value
-    const owned = (this.owned ??= new Set())
+    const owned = (this.#owned ??= new Set())
     let copy = (parent ?? containerFor(key)) as JsonObject
     if (!owned.has(copy)) owned.add((copy = shallowCopy(copy)))
-    const child = this.written(member(copy, key), keys, depth + 1, value)
+    const child = this.#written(member(copy, key), keys, depth + 1, value)
     if (child === undefined && !Array.isArray(copy)) delete copy[key]
     else setMember(copy, key, child)
     return copy

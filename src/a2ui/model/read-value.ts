@@ -40,13 +40,13 @@ export class ValueReader {
   links: Link[] | undefined
   /** Every binding, with its issue path. */
   bindings: [Binding, string][] | undefined
-  private readonly mark: string
+  readonly #mark: string
 
   constructor(
     protected readonly version: Version,
     protected readonly report: Report,
   ) {
-    this.mark = isV1(version) ? '@' : ''
+    this.#mark = isV1(version) ? '@' : ''
   }
 
   /** The members of `raw` that `props` lists. Others are reported, unless they match `ignored`. */
@@ -66,28 +66,28 @@ export class ValueReader {
   }
 
   value(raw: unknown, prop: Prop, at: string): unknown {
-    if (prop.type === 'child' || prop.type === 'children') return this.link(raw, prop.type === 'child', at)
-    if (prop.type === 'action') return this.trigger(raw, at)
+    if (prop.type === 'child' || prop.type === 'children') return this.#link(raw, prop.type === 'child', at)
+    if (prop.type === 'action') return this.#trigger(raw, at)
     if (isObject(raw) && !holdsLinks(prop)) {
-      const path = raw[`${this.mark}path`]
+      const path = raw[`${this.#mark}path`]
       // In v0.9, data may have a `path` of its own among other keys.
-      if (typeof path === 'string' && (this.mark || Object.keys(raw).length === 1))
-        return this.binding(path, at)
-      if (typeof raw[`${this.mark}call`] === 'string') return this.call(raw, prop, at)
+      if (typeof path === 'string' && (this.#mark || Object.keys(raw).length === 1))
+        return this.#binding(path, at)
+      if (typeof raw[`${this.#mark}call`] === 'string') return this.#call(raw, prop, at)
     }
-    return this.literal(raw, prop, at)
+    return this.#literal(raw, prop, at)
   }
 
-  private mismatch(raw: unknown, wanted: string, at: string): undefined {
+  #mismatch(raw: unknown, wanted: string, at: string): undefined {
     this.report('type_mismatch', at, `Expected ${wanted}, not ${quote(raw)}.`)
   }
 
-  private literal(raw: unknown, prop: Prop, at: string): unknown {
+  #literal(raw: unknown, prop: Prop, at: string): unknown {
     const { report } = this
     const type = typeOf(raw)
-    if (prop.anyOf) return this.literal(raw, this.choose(raw, prop.anyOf, at), at) ?? raw
+    if (prop.anyOf) return this.#literal(raw, this.#choose(raw, prop.anyOf, at), at) ?? raw
     if (prop.type !== 'any' && prop.type !== type) {
-      this.mismatch(raw, `${prop.type}${prop.literal ? '' : ` or {"${this.mark}path": …}`}`, at)
+      this.#mismatch(raw, `${prop.type}${prop.literal ? '' : ` or {"${this.#mark}path": …}`}`, at)
       // A number where text belongs, or the reverse, still has one plain meaning.
       return isContainer(raw) || prop.type === 'object' || prop.enum || holdsLinks(prop) ? undefined : raw
     }
@@ -95,10 +95,10 @@ export class ValueReader {
       return report('invalid_value', at, notOneOf(raw, prop.enum))
     if (typeof raw === 'number' && raw < (prop.minimum ?? -Infinity))
       return report('invalid_value', at, `The value must be at least ${prop.minimum}.`)
-    return isContainer(raw) ? this.container(raw, prop, at) : raw
+    return isContainer(raw) ? this.#container(raw, prop, at) : raw
   }
 
-  private container(raw: JsonObject, prop: Prop, at: string): unknown {
+  #container(raw: JsonObject, prop: Prop, at: string): unknown {
     const { report } = this
     if (Array.isArray(raw)) {
       if (raw.length < (prop.minItems ?? 0))
@@ -107,7 +107,7 @@ export class ValueReader {
     }
     if (prop.props) return mix(this.members(raw, prop.props, at))
     const entries = Object.entries(raw).map(([key, item]) => {
-      const isMarked = key[0] === this.mark
+      const isMarked = key[0] === this.#mark
       if (isMarked && key[1] !== '@')
         report('invalid_value', `${at}.${key}`, `${quote(key)} is reserved. Write a literal "@" as "@@".`)
       return [isMarked && key[1] === '@' ? key.slice(1) : key, this.value(item, ANY, `${at}.${key}`)]
@@ -115,13 +115,13 @@ export class ValueReader {
     return mix(Object.fromEntries(entries) as JsonObject)
   }
 
-  private choose(raw: unknown, shapes: readonly Prop[], at: string): Prop {
+  #choose(raw: unknown, shapes: readonly Prop[], at: string): Prop {
     const fitting = shapes.filter(({ type }) => type === typeOf(raw) || type === 'any')
-    if (fitting.length === 0) this.mismatch(raw, shapes.map(({ type }) => type).join(' or '), at)
+    if (fitting.length === 0) this.#mismatch(raw, shapes.map(({ type }) => type).join(' or '), at)
     return fitting.length === 1 ? fitting[0]! : ANY
   }
 
-  private binding(path: string, at: string): Binding | undefined {
+  #binding(path: string, at: string): Binding | undefined {
     try {
       const binding = new Binding(path)
       ;(this.bindings ??= []).push([binding, at])
@@ -132,10 +132,10 @@ export class ValueReader {
     }
   }
 
-  private call(raw: JsonObject, prop: Prop, at: string): Call | undefined {
+  #call(raw: JsonObject, prop: Prop, at: string): Call | undefined {
     const args = raw.args ?? {}
-    if (!isObject(args)) return this.mismatch(args, 'an object of named arguments', `${at}.args`)
-    const name = raw[`${this.mark}call`] as string
+    if (!isObject(args)) return this.#mismatch(args, 'an object of named arguments', `${at}.args`)
+    const name = raw[`${this.#mark}call`] as string
     const catalogId = typeof raw.catalogId === 'string' ? raw.catalogId : undefined
     return new Call(
       name,
@@ -146,56 +146,56 @@ export class ValueReader {
 
   /** The arguments of a call that stands where `prop` is wanted. */
   protected args({ args }: RawCall, _prop: Prop, at: string): unknown {
-    return this.literal(args, ANY, `${at}.args`)
+    return this.#literal(args, ANY, `${at}.args`)
   }
 
   /** v1.0 marks children and actions with `@` keys. Its first release did not, and both forms are read. */
-  private marked(raw: unknown, name: string): unknown {
-    return this.mark ? member(raw, `@${name}`) : undefined
+  #marked(raw: unknown, name: string): unknown {
+    return this.#mark ? member(raw, `@${name}`) : undefined
   }
 
-  private link(given: unknown, single: boolean, at: string): Link | undefined {
-    const child = this.marked(given, 'child')
-    const path = this.marked(given, 'path') ?? member(given, 'path')
+  #link(given: unknown, single: boolean, at: string): Link | undefined {
+    const child = this.#marked(given, 'child')
+    const path = this.#marked(given, 'path') ?? member(given, 'path')
     const raw = path === undefined ? (child ?? given) : given
     const componentId = child ?? member(given, 'componentId')
     let link: Link | undefined
     if (single) {
-      if (typeof raw !== 'string') return this.mismatch(raw, 'the id of a component', at)
+      if (typeof raw !== 'string') return this.#mismatch(raw, 'the id of a component', at)
       link = new Link([raw], at, true)
     } else if (Array.isArray(raw)) {
       const isId = (id: unknown, index: number): id is string =>
-        typeof id === 'string' || Boolean(this.mismatch(id, 'the id of a component', `${at}[${index}]`))
+        typeof id === 'string' || Boolean(this.#mismatch(id, 'the id of a component', `${at}[${index}]`))
       link = new Link(raw.filter(isId), at, false)
     } else if (typeof componentId === 'string' && typeof path === 'string') {
-      const template = this.binding(path, `${at}.path`)
+      const template = this.#binding(path, `${at}.path`)
       link = template && new Link([componentId], at, false, template)
-    } else this.mismatch(raw, 'an array of ids or {"componentId": …, "path": …}', at)
+    } else this.#mismatch(raw, 'an array of ids or {"componentId": …, "path": …}', at)
     if (link) link.slot = (this.links ??= []).push(link) - 1
     return link
   }
 
-  private trigger(raw: unknown, at: string): Trigger | undefined {
-    const event = this.marked(raw, 'action') ?? member(raw, 'event')
-    const called = this.marked(raw, 'functionCall') ?? member(raw, 'functionCall')
+  #trigger(raw: unknown, at: string): Trigger | undefined {
+    const event = this.#marked(raw, 'action') ?? member(raw, 'event')
+    const called = this.#marked(raw, 'functionCall') ?? member(raw, 'functionCall')
     if (isObject(event)) {
       // The context's own keys are names, even one called `path` or `call`.
       const { context, ...rest } = event
       const parts = this.members(rest, EVENT, `${at}.event`)
-      if (isContainer(context)) parts.context = this.literal(context, EVENT.context!, `${at}.event.context`)
+      if (isContainer(context)) parts.context = this.#literal(context, EVENT.context!, `${at}.event.context`)
       return parts.name === undefined ? undefined : new Trigger(undefined, mix(parts))
     }
-    if (isObject(called) && typeof called[`${this.mark}call`] === 'string') {
-      const call = this.call(called, { type: 'action' }, `${at}.functionCall`)
+    if (isObject(called) && typeof called[`${this.#mark}call`] === 'string') {
+      const call = this.#call(called, { type: 'action' }, `${at}.functionCall`)
       return call && new Trigger(call)
     }
-    return this.mismatch(raw, '{"event": {"name": …}} or {"functionCall": …}', at)
+    return this.#mismatch(raw, '{"event": {"name": …}} or {"functionCall": …}', at)
   }
 
   checks(raw: unknown, at: string): Check[] {
-    if (!Array.isArray(raw)) return this.mismatch(raw, 'an array of checks', at) ?? []
+    if (!Array.isArray(raw)) return this.#mismatch(raw, 'an array of checks', at) ?? []
     return raw.flatMap((given: unknown, index) => {
-      if (!isObject(given)) return this.mismatch(given, 'a check', `${at}[${index}]`) ?? []
+      if (!isObject(given)) return this.#mismatch(given, 'a check', `${at}[${index}]`) ?? []
       const { condition, message } = this.members(this.rule(given), RULE, `${at}[${index}]`)
       return condition === undefined ? [] : { condition, message }
     })

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../json/value.js'
-import { findFunction, propsIn, type Prop, type Props } from '../catalog/catalog.js'
+import { findFunction, returnTypeOf, type Prop, type Props } from '../catalog/catalog.js'
+import { propsIn } from '../catalog/versions.js'
 import { quote, type Report } from '../wire/issues.js'
 import { messageOf, type Version } from '../wire/messages.js'
 import type { CatalogChoice } from './component.js'
@@ -33,7 +34,7 @@ export class StrictReader extends ValueReader {
       if (name !== '@index') report('invalid_value', at, `The catalog has no function ${quote(name)}.`)
       return super.args(call, prop, at)
     }
-    const returns = definition.returns === 'validationResult' ? 'boolean' : definition.returns
+    const returns = returnTypeOf(definition)
     if (returnType !== undefined && returnType !== returns)
       report('type_mismatch', `${at}.returnType`, `${name} returns ${returns}, not ${quote(returnType)}.`)
     else if (returnType !== undefined && ![returns, 'any', 'action'].includes(prop.type))

@@ -30,13 +30,13 @@ export class LiveNode {
   calls: Map<Call, AsyncCall> | undefined
   /** What was entered in props that have no path to write to. */
   entered: Map<string, unknown> | undefined
-  private state: NodeState | undefined
-  private cachedSetters: Setters | undefined
-  private stale = false
-  private pending = false
-  private edited = false
-  private stopWatching: (() => void)[] | undefined
-  private listeners: (() => void)[] | undefined
+  #state: NodeState | undefined
+  #cachedSetters: Setters | undefined
+  #stale = false
+  #pending = false
+  #edited = false
+  #stopWatching: (() => void)[] | undefined
+  #listeners: (() => void)[] | undefined
 
   constructor(
     readonly surface: LiveSurface,
@@ -44,48 +44,50 @@ export class LiveNode {
   ) {}
 
   readonly subscribe = (listener: () => void): (() => void) => {
-    this.listeners = [...(this.listeners ?? []), listener]
-    return () => void (this.listeners = this.listeners?.filter((each) => each !== listener))
+    this.#listeners = [...(this.#listeners ?? []), listener]
+    return () => void (this.#listeners = this.#listeners?.filter((each) => each !== listener))
   }
 
   get isShown(): boolean {
-    return Boolean(this.listeners?.length)
+    return Boolean(this.#listeners?.length)
   }
 
   notify(): void {
-    this.listeners?.forEach((listener) => listener())
+    this.#listeners?.forEach((listener) => listener())
   }
 
   /** The node's state, which keeps its identity until it changes. `draw` makes a prop's value of each child. */
   read(draw: (child: LiveNode) => unknown): NodeState {
-    const previous = this.state
-    if (previous && (!this.stale || !this.node.held)) return previous
-    const { node, pending, edited, surface } = this
+    const previous = this.#state
+    if (previous && (!this.#stale || !this.node.held)) return previous
+    const { node, surface } = this
+    const pending = this.#pending
+    const edited = this.#edited
     const { component, failure } = node
-    this.stale = false
+    this.#stale = false
     this.unwatch()
     let markStale: (() => void) | undefined
     const watch = (keys: readonly string[]) => {
       markStale ??= () => this.markStale()
-      if (node.held) (this.stopWatching ??= []).push(surface.data.watch(keys, 'value', markStale))
+      if (node.held) (this.#stopWatching ??= []).push(surface.data.watch(keys, 'value', markStale))
       return surface.data.get(keys)
     }
     const values = component && !failure ? resolve(this, previous?.values, watch, draw) : undefined
     if (previous && previous.values === values && previous.pending === pending && previous.edited === edited)
       return previous
-    return (this.state = { component, failure, values, pending, edited })
+    return (this.#state = { component, failure, values, pending, edited })
   }
 
   markStale(): void {
-    this.stale = true
+    this.#stale = true
     this.surface.host.redraws.add(this)
   }
 
   /** Forgets what was resolved, because the component or its children changed. */
   reset(): void {
-    if (this.state?.component !== this.node.component)
-      this.entered = this.calls = this.cachedSetters = undefined
-    this.state = undefined
+    if (this.#state?.component !== this.node.component)
+      this.entered = this.calls = this.#cachedSetters = undefined
+    this.#state = undefined
     this.markStale()
   }
 
@@ -98,28 +100,28 @@ export class LiveNode {
 
   /** For each prop, a function that enters a value. */
   get setters(): Setters {
-    if (this.cachedSetters) return this.cachedSetters
-    const setters: Setters = (this.cachedSetters = {})
+    if (this.#cachedSetters) return this.#cachedSetters
+    const setters: Setters = (this.#cachedSetters = {})
     for (const name in this.node.component?.definition?.props)
-      setters[name] = (value) => this.enter(name, value)
+      setters[name] = (value) => this.#enter(name, value)
     return setters
   }
 
   /** Writes what a person entered to the prop's path, or keeps it here if the prop has none. */
-  private enter(name: string, value: unknown): void {
+  #enter(name: string, value: unknown): void {
     const { held, component, scope } = this.node
     if (!held) return
     const prop = component?.props[name]
     if (prop instanceof Binding) this.surface.edit(prop.keysIn(scope), value)
     else (this.entered ??= new Map()).set(name, value)
-    this.edited = true
+    this.#edited = true
     this.markStale()
     this.surface.host.flush()
   }
 
   /** Runs an action on the data as it is now. While it is pending, the node takes no other. */
   fire({ call, event }: Trigger, extra: unknown): void {
-    if (this.pending || !this.node.held) return
+    if (this.#pending || !this.node.held) return
     const { surface } = this
     const { outbox, calls } = surface.host
     const read = (keys: readonly string[]) => (call ? surface.data.get(keys) : surface.disclose(keys))
@@ -129,11 +131,11 @@ export class LiveNode {
       if (call) return undefined
       if (surface.settings?.sendDataModel) surface.disclose([])
       return outbox
-        .send(surface.version, { action: this.actionFrom(resolved as JsonObject, extra) })
+        .send(surface.version, { action: this.#actionFrom(resolved as JsonObject, extra) })
         ?.catch((error: unknown) => outbox.reportFailedHandler(error, surface.id, surface.version))
     }
     const setPending = (pending: boolean) => {
-      this.pending = pending
+      this.#pending = pending
       this.markStale()
       surface.host.flush()
     }
@@ -152,7 +154,7 @@ export class LiveNode {
     }
   }
 
-  private actionFrom({ name, context, userMessage }: JsonObject, extra: unknown): Action {
+  #actionFrom({ name, context, userMessage }: JsonObject, extra: unknown): Action {
     // `onClick={props.action}` passes a click event, which is no context.
     const isPlain = isObject(extra) && Object.getPrototypeOf(extra) === Object.prototype
     const entries = Object.entries({ ...(context as JsonObject), ...(isPlain && extra) })
@@ -168,7 +170,7 @@ export class LiveNode {
   }
 
   unwatch(): void {
-    this.stopWatching?.forEach((stop) => stop())
-    this.stopWatching = undefined
+    this.#stopWatching?.forEach((stop) => stop())
+    this.#stopWatching = undefined
   }
 }

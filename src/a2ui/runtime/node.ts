@@ -34,27 +34,27 @@ export const createNode = (id: string, scope: Scope, parent: SurfaceNode | undef
 
 /** Nodes by the id of their component. They are chained through themselves, since a `Set` costs more than a node. */
 export class NodeIndex {
-  private readonly first = new Map<string, SurfaceNode | undefined>()
+  readonly #first = new Map<string, SurfaceNode | undefined>()
 
   add(node: SurfaceNode): void {
     node.held = true
-    node.next = this.first.get(node.id)
+    node.next = this.#first.get(node.id)
     if (node.next) node.next.previous = node
-    this.first.set(node.id, node)
+    this.#first.set(node.id, node)
   }
 
   delete(node: SurfaceNode): void {
     const { id, previous, next } = node
     if (next) next.previous = previous
     if (previous) previous.next = next
-    else if (node.held) this.first.set(id, next)
+    else if (node.held) this.#first.set(id, next)
     node.held = false
     node.previous = node.next = undefined
   }
 
   /** Oldest first, so that where not all can grow, the first rows of a list do. */
   collect(id: string, into: Set<SurfaceNode>): void {
-    let node = this.first.get(id)
+    let node = this.#first.get(id)
     while (node?.next) node = node.next
     for (; node; node = node.previous) into.add(node)
   }

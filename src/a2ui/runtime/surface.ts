@@ -48,11 +48,11 @@ export class LiveSurface {
   /** When the agent last changed it. */
   updatedAt = 0
   /** The data as the agent knows it. It exists once the person's edits make that differ from `data`. */
-  private known: DataModel | undefined
+  #known: DataModel | undefined
   /** Whether the agent is sending the surface again, in which case old news must not erase edits. */
-  private restating = false
-  private isDue = false
-  private readonly reported = new Set<string>()
+  #restating = false
+  #isDue = false
+  readonly #reported = new Set<string>()
 
   constructor(
     readonly host: Host,
@@ -69,19 +69,19 @@ export class LiveSurface {
     this.updatedAt = Date.now()
     this.touch()
     if (operation.type === 'create') {
-      this.restating = this.settings !== undefined
-      this.configure(operation.settings, operation.version)
+      this.#restating = this.settings !== undefined
+      this.#configure(operation.settings, operation.version)
     } else if (operation.type === 'components') {
-      for (const source of operation.components) this.put(source)
+      for (const source of operation.components) this.#put(source)
     } else if (operation.type === 'data') {
       const { keys, value, seed } = operation
       if (seed && this.data.get(keys) !== undefined) return
-      const { known } = this
-      const merges = known && (this.restating || cumulative) && isRecords(value)
-      this.write(keys, merges ? merge(known.get(keys), value, this.data.get(keys)) : value)
-      this.tell(keys, value)
+      const known = this.#known
+      const merges = known && (this.#restating || cumulative) && isRecords(value)
+      this.#write(keys, merges ? merge(known.get(keys), value, this.data.get(keys)) : value)
+      this.#tell(keys, value)
       // A restatement may come in several writes, but none follows that of the whole model.
-      if (keys.length === 0) this.restating = false
+      if (keys.length === 0) this.#restating = false
     }
   }
 
@@ -89,30 +89,30 @@ export class LiveSurface {
   revise(before: SurfaceDocument, after: SurfaceDocument): void {
     this.updatedAt = Date.now()
     this.touch()
-    if (after.settings) this.configure(after.settings, after.version)
+    if (after.settings) this.#configure(after.settings, after.version)
     for (const id of before.components.keys()) {
       if (after.components.has(id)) continue
       this.components.delete(id)
       this.tree.invalidate(id, true)
     }
     for (const [id, source] of after.components)
-      if (!isEqual(before.components.get(id)?.raw, source.raw)) this.put(source)
-    this.write([], merge(before.data, after.data, this.data.get([])))
-    if (this.known) this.tell([], merge(before.data, after.data, this.known.get([])))
+      if (!isEqual(before.components.get(id)?.raw, source.raw)) this.#put(source)
+    this.#write([], merge(before.data, after.data, this.data.get([])))
+    if (this.#known) this.#tell([], merge(before.data, after.data, this.#known.get([])))
   }
 
   /** A write by the person or the app. */
   edit(keys: readonly string[], value: unknown): void {
-    this.known ??= new DataModel(this.data.get([]))
+    this.#known ??= new DataModel(this.data.get([]))
     this.touch()
-    this.write(keys, value)
+    this.#write(keys, value)
   }
 
   /** Reads a value that is on its way to the agent. From then on, what the agent says of it is news. */
   disclose(keys: readonly string[]): unknown {
     const value = this.data.get(keys)
-    this.tell(keys, value)
-    this.restating = false
+    this.#tell(keys, value)
+    this.#restating = false
     return value
   }
 
@@ -127,9 +127,9 @@ export class LiveSurface {
 
   /** Reads every component again, because the catalogs changed. */
   reread(): void {
-    this.reported.clear()
+    this.#reported.clear()
     this.touch()
-    for (const { source } of this.components.values()) this.read(source)
+    for (const { source } of this.components.values()) this.#read(source)
   }
 
   report(code: string, message: string, path?: string): void {
@@ -141,28 +141,28 @@ export class LiveSurface {
 
   /** For a fault that every row of a list, or every snapshot, would find again. */
   reportOnce(code: string, message: string, path?: string): void {
-    if (this.reported.size >= MAX_REPORTS || this.reported.has(message)) return
-    this.reported.add(message)
+    if (this.#reported.size >= MAX_REPORTS || this.#reported.has(message)) return
+    this.#reported.add(message)
     this.report(code, message, path)
   }
 
-  private readonly reportIssue: Report = (code, path, message) => {
+  readonly #reportIssue: Report = (code, path, message) => {
     const error = errorFrom({ code, path, message }, this.id)
     this.reportOnce(error.code, message, error.path)
   }
 
   /** Has the next flush update the tree and tell the store's listeners. */
   touch(): void {
-    if (!this.isDue) this.host.touched.push(this)
-    this.isDue = true
+    if (!this.#isDue) this.host.touched.push(this)
+    this.#isDue = true
   }
 
   update(): void {
-    this.isDue = false
+    this.#isDue = false
     this.tree.update()
   }
 
-  private configure(settings: SurfaceSettings, version: Version): void {
+  #configure(settings: SurfaceSettings, version: Version): void {
     const previous = this.settings
     this.version = version
     if (isEqual(previous, settings)) return
@@ -171,24 +171,24 @@ export class LiveSurface {
     this.tree.setRoot(settings.root)
   }
 
-  private put(source: ComponentSource): void {
+  #put(source: ComponentSource): void {
     if (isEqual(this.components.get(source.id)?.source.raw, source.raw)) return
     const secret = obscuredPath(source.raw)
     if (secret !== undefined) this.obscured.add(secret)
-    this.read(source)
+    this.#read(source)
   }
 
-  private read(source: ComponentSource): void {
+  #read(source: ComponentSource): void {
     const { catalogs } = this.host.settings()
     // v0.8 names its catalog after it has sent the components.
     const component = this.settings
-      ? readComponent(source, { catalogs, catalogId: this.catalogId, report: this.reportIssue })
+      ? readComponent(source, { catalogs, catalogId: this.catalogId, report: this.#reportIssue })
       : unread(source)
     this.tree.invalidate(source.id, this.components.has(source.id))
     this.components.set(source.id, component)
   }
 
-  private write(keys: readonly string[], value: unknown): void {
+  #write(keys: readonly string[], value: unknown): void {
     try {
       this.data.set(keys, value)
     } catch (error) {
@@ -196,9 +196,9 @@ export class LiveSurface {
     }
   }
 
-  private tell(keys: readonly string[], value: unknown): void {
+  #tell(keys: readonly string[], value: unknown): void {
     try {
-      this.known?.set(keys, value)
+      this.#known?.set(keys, value)
     } catch {
       // `write` has reported a bad path. One that is bad only here leaves the edits in place, which is safe.
     }

@@ -1,7 +1,7 @@
 import { member, type JsonObject } from '../../json/value.js'
 import { toText } from '../model/coerce.js'
 import { quote } from '../wire/issues.js'
-import { listOf } from '../wire/values.js'
+import { addTo, listOf } from '../wire/values.js'
 import type { Source } from './sources.js'
 
 /** What there is to show at one message. */
@@ -52,7 +52,7 @@ export function listEntries(sources: readonly Source[], live: ReadonlySet<string
   }
   const drawn = new Map<Source, { surfaceId: string; streaming: boolean }[]>()
   for (const [surfaceId, home] of homes)
-    drawn.set(home, [...(drawn.get(home) ?? []), { surfaceId, streaming: streaming.has(surfaceId) }])
+    addTo(drawn, home, { surfaceId, streaming: streaming.has(surfaceId) })
 
   return sources.flatMap((source): SurfaceEntry | [] => {
     const { messageId, progress } = source

@@ -1,11 +1,8 @@
 import { reuse } from '../../json/value.js'
 import type { Message } from '../../protocol/types.js'
-import { addTo } from '../wire/values.js'
+import { addTo, haveSameItems } from '../wire/values.js'
 import { listEntries, type SurfaceEntry } from './entries.js'
 import { findSources, withoutEchoes, type Source, type Step } from './sources.js'
-
-const haveSameItems = (a: readonly unknown[] = [], b: readonly unknown[] = []) =>
-  a.length === b.length && a.every((item, at) => item === b[at])
 
 function bySurface(sources: readonly Source[]): Map<string, Step[]> {
   const groups = new Map<string, Step[]>()

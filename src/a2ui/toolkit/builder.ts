@@ -1,12 +1,13 @@
 import { member, type JsonObject } from '../../json/value.js'
 import { basicCatalog } from '../basic/catalog.js'
-import { findFunction, type Catalog } from '../catalog/catalog.js'
+import { findFunction, returnTypeOf, type Catalog } from '../catalog/catalog.js'
 import { validate } from '../validate/validate.js'
 import { isV1, type AgentMessage, type ComponentMessage } from '../wire/messages.js'
 import type { ActionInput, ComponentOf, DataBinding, FunctionCall } from './builder-types.js'
 import { refuseIssues } from './error.js'
 import {
   catalogIdIn,
+  dataMessage,
   surfaceMessages,
   type SurfaceContent,
   type SurfaceSettings,
@@ -72,8 +73,8 @@ export function createBuilder<C extends Catalog = typeof basicCatalog, V extends
 
   function call(name: string, args: JsonObject = {}): JsonObject {
     if (mark) return { '@call': name, args }
-    const returns = findFunction([catalog], undefined, name)?.returns ?? 'any'
-    const returnType = returns === 'validationResult' ? 'boolean' : returns
+    const definition = findFunction([catalog], undefined, name)
+    const returnType = definition ? returnTypeOf(definition) : 'any'
     return { call: name, args, ...(returnType !== 'any' && { returnType }) }
   }
 
@@ -85,10 +86,7 @@ export function createBuilder<C extends Catalog = typeof basicCatalog, V extends
     createSurface: (surfaceId, settings) => one(create({ ...settings, surfaceId })[0]!),
     updateComponents: (surfaceId, components) =>
       one({ version, updateComponents: { surfaceId, components: marked(components) } }),
-    updateDataModel(surfaceId, value, path = '/') {
-      const given = value === undefined ? mark && { value: null } : { value }
-      return one({ version, updateDataModel: { surfaceId, path, ...given } })
-    },
+    updateDataModel: (surfaceId, value, path = '/') => one(dataMessage(version, surfaceId, path, value)),
     deleteSurface: (surfaceId) => one({ version, deleteSurface: { surfaceId } }),
     callRendererFunction(functionCallId, name, args = {}) {
       const callFunction = { '@call': name, args, catalogId: catalogIdIn(catalog, version) }

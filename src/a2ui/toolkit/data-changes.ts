@@ -1,13 +1,11 @@
 import { formatPointer } from '../../json/pointer.js'
 import { isContainer, member } from '../../json/value.js'
+import { MAX_INDEX } from '../model/data-model.js'
 
 export interface Write {
   path: string
   value: unknown
 }
-
-/** Renderers refuse a path with a higher index. */
-const MAX_INDEX = 10_000
 
 const UNADDRESSABLE = ['', '.', '__proto__', 'constructor', 'prototype']
 

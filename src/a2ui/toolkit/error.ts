@@ -1,4 +1,4 @@
-import type { Issue } from '../wire/issues.js'
+import { plainIssue, type Issue } from '../wire/issues.js'
 import type { AgentMessage } from '../wire/messages.js'
 
 /** A piece of a model's reply: words for the person, or messages for a renderer. */
@@ -28,6 +28,6 @@ export class A2uiError extends Error {
 
 export function refuseIssues(issues: readonly Issue[], subject = 'The A2UI'): void {
   if (issues.length === 0) return
-  const plain = issues.map(({ code, path, message }) => ({ code, path, message }))
+  const plain = issues.map(plainIssue)
   throw new A2uiError('invalid', `${subject} is not valid:\n${formatIssues(plain)}`, plain)
 }

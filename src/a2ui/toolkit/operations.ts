@@ -53,6 +53,12 @@ export interface SurfaceContent<Component = ComponentMessage> extends SurfaceSet
   data?: JsonObject
 }
 
+/** The message that writes `value` at `path`. `undefined` deletes, which each version says in its own way. */
+export function dataMessage(version: Version, surfaceId: string, path: string, value: unknown): AgentMessage {
+  const given = value === undefined ? isV1(version) && { value: null } : { value }
+  return { version, updateDataModel: { surfaceId, path, ...given } } as AgentMessage
+}
+
 /** The messages that draw or change one surface. They are not validated. */
 export function surfaceMessages(
   content: SurfaceContent,
@@ -61,8 +67,7 @@ export function surfaceMessages(
 ): AgentMessage[] {
   const { surfaceId = nextSurfaceId(), intent = 'create', components, data, theme, sendDataModel } = content
   const messages: AgentMessage[] = []
-  const write = (path: string, value: unknown) =>
-    messages.push({ version, updateDataModel: { surfaceId, path, value } })
+  const write = (path: string, value: unknown) => messages.push(dataMessage(version, surfaceId, path, value))
   if (intent === 'create') {
     const catalogId = catalogIdIn(catalog, version)
     const settings = { ...(theme && !isV1(version) && { theme }), ...(sendDataModel && { sendDataModel }) }

@@ -1,7 +1,7 @@
 import type { PartialJson } from '../../json/partial.js'
 import { isObject, member, type JsonObject } from '../../json/value.js'
-import { findCatalog, type Catalog } from '../catalog/catalog.js'
-import { readComponent } from '../model/component.js'
+import { findCatalog } from '../catalog/catalog.js'
+import { readComponent, type CatalogChoice } from '../model/component.js'
 import type { Version } from '../wire/messages.js'
 
 /** Keys whose strings read well when cut short. Half an id, path or URL would name the wrong thing. */
@@ -14,9 +14,7 @@ export const CUTTABLE_KEYS = ['text', 'label', 'hint', 'caption', 'altText', 'li
 export const isDue = (size: number, sizeWhenShown: number): boolean =>
   size <= 256 || (size - sizeWhenShown) * 16 >= sizeWhenShown
 
-export interface Dialect {
-  catalogs: readonly Catalog[]
-  catalogId: string | undefined
+export interface Dialect extends CatalogChoice {
   version: Version
 }
 

@@ -7,10 +7,11 @@ import { listMessages, readOperations } from '../wire/operations.js'
 import { dataChanges } from './data-changes.js'
 import { A2uiError, refuseIssues, type Part } from './error.js'
 import { withVersion, type WriteVersion } from './operations.js'
+import { Output } from './output.js'
 import { parseObject } from './parse.js'
 import { CUTTABLE_KEYS, Preview, isDue } from './preview.js'
 import { Scanner, type ScanSink } from './scanner.js'
-import { Output, SurfaceStream } from './surface-stream.js'
+import { SurfaceStream } from './surface-stream.js'
 
 export interface StreamParserOptions {
   /** They say which props are children, and when an unfinished component can be drawn. */

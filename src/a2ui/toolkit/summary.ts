@@ -1,4 +1,6 @@
-import { propsIn, type Catalog, type Prop, type Props } from '../catalog/catalog.js'
+import { descriptionOf } from '../basic/descriptions.js'
+import { returnTypeOf, type Catalog, type Prop, type Props } from '../catalog/catalog.js'
+import { propsIn } from '../catalog/versions.js'
 import type { Version } from '../wire/messages.js'
 
 const LINKS: Partial<Record<Prop['type'], string>> = { child: 'Id', children: 'Children', action: 'Action' }
@@ -28,7 +30,7 @@ export function summarizeCatalog(catalog: Catalog, version: Version): string {
   const components = Object.values(catalog.components).map((each) =>
     line(
       `- ${each.name} {${describeProps(each.props, version)}}`,
-      each.description,
+      descriptionOf(each),
       each.checkable && 'Takes checks.',
       each.allowedParents && `Only inside: ${each.allowedParents.join(', ')}.`,
       each.allowedChildren && `Holds only: ${each.allowedChildren.join(', ')}.`,
@@ -37,8 +39,8 @@ export function summarizeCatalog(catalog: Catalog, version: Version): string {
   const functions = Object.values(catalog.functions).map((each) =>
     line(
       `- ${each.name} {${describeProps(each.args, version)}}`,
-      `gives ${each.returns === 'validationResult' ? 'boolean' : each.returns}.`,
-      each.description,
+      `gives ${returnTypeOf(each)}.`,
+      descriptionOf(each),
     ),
   )
   const sections = [

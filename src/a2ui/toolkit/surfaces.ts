@@ -1,7 +1,7 @@
 import type { Catalog } from '../catalog/catalog.js'
 import { foldDocument, groupBySurface, sinceDeletion } from '../model/document.js'
 import { validate } from '../validate/validate.js'
-import { quote, type Issue } from '../wire/issues.js'
+import { plainIssue, quote, type Issue } from '../wire/issues.js'
 import type { ComponentMessage, Messages, Version } from '../wire/messages.js'
 import { listMessages, readOperations } from '../wire/operations.js'
 
@@ -43,8 +43,7 @@ export function findNewIssues(
 ): Issue[] {
   const before = listMessages(existing)
   const own = readOperations(messages, true).issues
-  if (own.length > 0 && before.length > 0)
-    return own.map(({ code, path, message }) => ({ code, path, message }))
+  if (own.length > 0 && before.length > 0) return own.map(plainIssue)
   const old = new Set(validate(before, { catalogs }).map(({ message }) => message))
   return validate([...before, ...messages], { catalogs }).filter(({ message }) => !old.has(message))
 }

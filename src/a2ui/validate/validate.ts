@@ -4,7 +4,7 @@ import { findCatalog, findMisplacement, unknownCatalog, type Catalog } from '../
 import { readComponent, type Component } from '../model/component.js'
 import { foldDocument, groupBySurface, sinceDeletion } from '../model/document.js'
 import { StrictReader } from '../model/strict-reader.js'
-import { quote, type Issue, type Report } from '../wire/issues.js'
+import { plainIssue, quote, type Issue, type Report } from '../wire/issues.js'
 import { isColor, type Messages } from '../wire/messages.js'
 import { readOperations, type Operation } from '../wire/operations.js'
 import { checkBindings, reach } from './bindings.js'
@@ -100,7 +100,7 @@ function checkOrder(operations: Operation[], { incremental }: ValidateOptions, r
 /** Every fault in the messages of one or more whole surfaces. An empty array means that they are valid. */
 export function validate(messages: Messages, options: ValidateOptions = {}): Issue[] {
   const read = readOperations(messages, true)
-  const issues: Issue[] = read.issues.map(({ code, path, message }) => ({ code, path, message }))
+  const issues: Issue[] = read.issues.map(plainIssue)
   const report: Report = (code, path, message) => void issues.push({ code, path, message })
   for (const operations of groupBySurface(read.operations).values()) {
     checkOrder(operations, options, report)

@@ -33,3 +33,6 @@ export function quote(value: unknown): string {
 
 export const notOneOf = (value: unknown, choices: readonly unknown[]): string =>
   `${quote(value)} is not one of: ${choices.join(', ')}.`
+
+/** An issue without what a reader added to it. */
+export const plainIssue = ({ code, path, message }: Issue): Issue => ({ code, path, message })

@@ -12,3 +12,6 @@ export const mapValues = <Value>(
 export function addTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
   if (!lists.get(key)?.push(item)) lists.set(key, [item])
 }
+
+export const haveSameItems = (a: readonly unknown[] = [], b: readonly unknown[] = []): boolean =>
+  a.length === b.length && a.every((item, at) => item === b[at])
