@@ -81,3 +81,10 @@ export function createPartialJson(maxDepth = MAX_DEPTH): PartialJson {
     },
   }
 }
+
+/** Whether `text` is JSON, or could go on to be. That tells a text that was cut from one that is broken. */
+export function isStartOfJson(text: string): boolean {
+  const reader = createPartialJson()
+  reader.push(text)
+  return !reader.failed
+}

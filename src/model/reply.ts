@@ -1,4 +1,4 @@
-import { createPartialJson } from '../json/partial.js'
+import { isStartOfJson } from '../json/partial.js'
 import { member, parseJson } from '../json/value.js'
 import { createId } from '../protocol/id.js'
 import { parseArguments } from '../protocol/tool.js'
@@ -29,13 +29,7 @@ export interface OpenCall {
   closed?: boolean
 }
 
-/** Whether `text` is the start of some JSON, and not the whole of it. */
-function isJsonPrefix(text: string): boolean {
-  if (!text.trim() || parseJson(text) !== undefined) return false
-  const reader = createPartialJson()
-  reader.push(text)
-  return !reader.failed
-}
+const isCut = (text: string) => text.trim() !== '' && parseJson(text) === undefined && isStartOfJson(text)
 
 /** One reply as it is read, whatever the protocol. It builds AG-UI messages, and emits the events that tell of them. */
 export class Reply {
@@ -136,7 +130,7 @@ export class Reply {
       })
     if (endedWell) {
       const last = this.calls.at(-1)?.call.function.arguments
-      reason = last === undefined ? 'stop' : isJsonPrefix(last) ? 'length' : 'tool_calls'
+      reason = last === undefined ? 'stop' : isCut(last) ? 'length' : 'tool_calls'
     }
     const finish: Finish = { reason, messages }
     if (rawReason) finish.rawReason = rawReason

@@ -1,4 +1,4 @@
-import { LONGEST_TIMER_MS, pause } from '../protocol/timers.js'
+import { pause } from '../protocol/timers.js'
 import type { RetryOptions } from './settings.js'
 
 /** How long a response asks its caller to wait, if it says. No wait at all is read as not saying. */
@@ -27,7 +27,6 @@ export function retryDelay(
 }
 
 export async function sleep(ms: number, signal: AbortSignal | undefined): Promise<void> {
-  signal?.throwIfAborted()
-  await pause(Math.min(ms, LONGEST_TIMER_MS), signal)
+  await pause(ms, signal)
   signal?.throwIfAborted()
 }

@@ -1,4 +1,4 @@
-import { createPartialJson } from '../json/partial.js'
+import { isStartOfJson } from '../json/partial.js'
 import { isObject, member, parseJson, type JsonObject } from '../json/value.js'
 import { quote, type Diagnostic } from '../protocol/diagnostics.js'
 import { SSE, decodeResponse } from '../transport/response.js'
@@ -22,13 +22,6 @@ const cutAt = (line: number) =>
 
 const isDiagnostic = (value: unknown) =>
   typeof member(value, 'code') === 'string' && typeof member(value, 'message') === 'string'
-
-/** Whether `text` could go on to be JSON, which tells a cut line from a broken one. */
-function isStartOfJson(text: string): boolean {
-  const reader = createPartialJson()
-  reader.push(text)
-  return !reader.failed
-}
 
 function isRecordedLine(line: JsonObject): line is JsonObject & RecordedLine {
   if (typeof line.at !== 'number') return false

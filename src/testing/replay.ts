@@ -61,7 +61,7 @@ export function replayTransport(capture: string, { paced, onStop }: ReplayOption
         yield due
         due = []
       }
-      if (early() > 0 && !signal.aborted) await pause(early(), signal)
+      if (early() > 0) await pause(early(), signal)
       signal.throwIfAborted()
 
       if ('event' in line) due.push(adopt(line.event))

@@ -1,4 +1,4 @@
-import { LONGEST_TIMER_MS, pause } from '../protocol/timers.js'
+import { pause } from '../protocol/timers.js'
 import type { Transport } from '../protocol/transport.js'
 import { isTerminal, type RunAgentInput } from '../protocol/types.js'
 import { say } from './actions.js'
@@ -74,7 +74,7 @@ export function scriptedTransport(
       nextId: (kind) => `${input.runId}-${kind}-${++ids}`,
       play: (part) => play(part, stage),
       async wait(ms) {
-        if (!signal.aborted) await pause(Math.min(ms, LONGEST_TIMER_MS), signal)
+        await pause(ms, signal)
         signal.throwIfAborted()
       },
       hold: () => holds.wait(signal),
