@@ -13,6 +13,12 @@ export type Draft<Value> = Value extends readonly (infer Item)[]
 
 type Writable<Value> = { -readonly [Key in keyof Value]: Draft<Value[Key]> }
 
+/** JSON has neither, and a draft could not tell what was done to one. */
+function refuseCollection(value: unknown) {
+  if (value instanceof Map || value instanceof Set)
+    throw new TypeError('State is JSON. Use an object or an array in place of a Map or a Set.')
+}
+
 const keysOf = (value: JsonObject) => (Array.isArray(value) ? [...value.keys()] : Object.keys(value))
 
 /**
@@ -21,6 +27,7 @@ const keysOf = (value: JsonObject) => (Array.isArray(value) ? [...value.keys()] 
  */
 export class Drafts {
   private readonly made = new Map<unknown, { base: JsonObject; copy: JsonObject; revoke: () => void }>()
+  private readonly assigned = new Set<unknown>()
   private readonly settled = new Map<unknown, unknown>()
 
   of(base: JsonObject): JsonObject {
@@ -28,21 +35,29 @@ export class Drafts {
     const { proxy, revoke } = Proxy.revocable(copy, {
       get: (_, key: string) => {
         const item = copy[key]
+        refuseCollection(item)
         // What the edit put there is its own already.
         if (isPlain(item) && item === member(base, key)) setMember(copy, key, this.of(item))
         return copy[key]
+      },
+      set: (_, key: string, item) => {
+        this.assigned.add(item)
+        setMember(copy, key, item)
+        return true
       },
     })
     this.made.set(proxy, { base, copy, revoke })
     return proxy
   }
 
+  /** Whether `value` is a draft, or was assigned to one. */
   has(value: unknown): boolean {
-    return this.made.has(value)
+    return this.made.has(value) || this.assigned.has(value)
   }
 
   /** `value` with plain data in place of each draft in it. A draft that was not changed gives its original. */
   settle(value: unknown): unknown {
+    refuseCollection(value)
     if (!isPlain(value)) return value
     if (this.settled.has(value)) return this.settled.get(value)
     const { base, copy = value } = this.made.get(value) ?? {}

@@ -105,6 +105,20 @@ describe('a state recipe', () => {
     expect(next).toEqual({ row: { n: 2 } })
   })
 
+  it('does not take an assignment that changes nothing for a new state', () => {
+    const selected = { id: 1 }
+    const state = { selected, title: 'Kept' }
+    expect(edited(state, (draft) => (draft.selected = selected))).toBe(state)
+  })
+
+  it.each([
+    ['makes a Set', { rows: [{}] }, (draft) => void (draft.seen = new Set(draft.rows))],
+    ['changes a Map', { byId: new Map() }, (draft) => void draft.byId.set('a', 1)],
+  ])('is refused if it %s', (_, state, recipe) => {
+    expect(() => edited(state, recipe)).toThrow('State is JSON')
+    expect(state.byId?.size ?? 0).toBe(0)
+  })
+
   it('edits a member named __proto__ as data', () => {
     const next = edited(JSON.parse('{"__proto__":{"n":1}}'), (draft) => draft.__proto__.n++)
     expect(JSON.stringify(next)).toBe('{"__proto__":{"n":2}}')
