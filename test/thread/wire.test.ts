@@ -263,3 +263,44 @@ describe('httpTransport', () => {
     expect(thread.getSnapshot()).toMatchObject({ status: 'ready', error: undefined, connection: 'idle' })
   })
 })
+
+describe('a middleware whose calls overlap', () => {
+  /** A rejoinable response that sends one event and then waits for `send`. */
+  async function reading() {
+    const responses = []
+    servers.push(
+      await serveNode((_, response) => {
+        response.setHeader('runwire-run', 'token')
+        open(response).write(toSse([started()]))
+        responses.push(response)
+      }),
+    )
+    const input = { threadId: 't', runId: 'r', messages: [], tools: [], context: [] }
+    const link = { signal: new AbortController().signal, report() {} }
+    return {
+      responses,
+      reads: httpTransport({ url: servers.at(-1).url })(input, link)[Symbol.asyncIterator](),
+    }
+  }
+
+  it('gets the reads in order', async () => {
+    const { responses, reads } = await reading()
+    const [first, second] = [reads.next(), reads.next()]
+    expect((await first).value).toEqual([started()])
+    responses[0].end(toSse(hello.slice(1)))
+    expect((await second).value).toEqual(hello.slice(1))
+    expect((await reads.next()).done).toBe(true)
+  })
+
+  it.each([
+    ['the headers', 0],
+    ['a read', 1],
+  ])('leaves nothing open if it returns while it waits for %s', async (_, before) => {
+    const { responses, reads } = await reading()
+    if (before) await reads.next()
+    const pending = reads.next()
+    await reads.return()
+    expect((await pending).done).toBe(true)
+    await vi.waitFor(() => expect(responses.map(({ destroyed }) => destroyed)).toEqual([true]))
+  })
+})
