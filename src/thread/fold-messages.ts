@@ -11,7 +11,7 @@ import {
   type UserMessage,
 } from '../protocol/types.js'
 import type { Conversation } from './conversation.js'
-import { reconcile, renameReply } from './reconcile.js'
+import { reconcile, renameReply, type Aliases } from './reconcile.js'
 
 type StartEvent = EventOf<'TEXT_MESSAGE_START' | 'REASONING_MESSAGE_START'>
 
@@ -26,8 +26,7 @@ export function mergeMetadata(target: { metadata?: Metadata }, metadata: Metadat
 export class MessageFold {
   readonly text: OpenMessages = new Map()
   readonly reasoning: OpenMessages = new Map()
-  /** Each reply that this run has named, with its new id if it needed one. */
-  private readonly aliases = new Map<string, string | undefined>()
+  private readonly aliases: Aliases = new Map()
 
   constructor(
     private readonly conversation: Conversation,
@@ -185,6 +184,7 @@ export class MessageFold {
       held,
       event,
       new Set([...this.openIds(), ...withOpenCalls]),
+      this.aliases,
       this.slips,
     )
     if (next.length === held.length && next.every((message, position) => message === held[position])) return

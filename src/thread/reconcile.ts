@@ -9,6 +9,9 @@ export interface Reconciled {
   renamed: Map<string, string>
 }
 
+/** Each reply that a run has named, with its new id if it needed one. */
+export type Aliases = Map<string, string | undefined>
+
 /** What makes two messages the same one, ids aside. */
 function likeness(message: Message): string {
   const { role, content = '' } = message
@@ -34,21 +37,45 @@ export function renameReply(id: string, promptId: string, slips: Slips): string 
   return `${id}:${promptId}`
 }
 
-/** Each of a snapshot's messages once. */
+/** Each of a snapshot's messages once. Different messages with one id get the ids that they were given as they streamed. */
 function byId(messages: readonly Message[], slips: Slips): Map<string, Message> {
   const listed = new Map<string, Message>()
   const prompts = new Map<string, string>()
   let prompt = ''
-  for (let message of messages) {
-    const { id, role } = message
-    if (role === 'user') prompt = id
-    if (!listed.has(id)) prompts.set(id, prompt)
-    else if (slips.strict || role !== 'assistant' || prompts.get(id) === prompt)
-      slips.warn('reused-id', `message ${quote(id)} is listed twice; kept once`)
-    else message = { ...message, id: renameReply(id, prompt, slips) }
-    if (!isFiller(message)) listed.set(message.id, message)
+
+  function ownId(message: Message, id: string): string {
+    const { role } = message
+    const first = listed.get(id)
+    if (!first || slips.strict) return id
+    if (role === 'tool')
+      return likeness(first) === likeness(message) ? id : ownId(message, `${id}:${message.toolCallId}`)
+    if (first.role !== role) return ownId(message, `${id}:${role}`)
+    const isLaterReply = role !== 'user' && role !== 'activity' && prompts.get(id) !== prompt
+    return isLaterReply ? renameReply(id, prompt, slips) : id
+  }
+
+  for (const message of messages) {
+    const id = ownId(message, message.id)
+    if (message.role === 'user') prompt = id
+    if (listed.has(id)) slips.warn('reused-id', `message ${quote(id)} is listed twice; kept once`)
+    else prompts.set(id, prompt)
+    if (!isFiller(message)) listed.set(id, id === message.id ? message : { ...message, id })
   }
   return listed
+}
+
+/** A backend that keeps messages by id has written this run's reply over the earlier one of that id. Both stay. */
+function undoOverwrites(
+  listed: Map<string, Message>,
+  aliases: Aliases,
+  get: (id: string) => Message | undefined,
+) {
+  for (const [id, alias] of aliases) {
+    if (alias === undefined || listed.has(alias)) continue
+    const [restated, earlier, reply] = [listed.get(id), get(id), get(alias)]
+    if (restated && earlier && reply && likeness(restated) === likeness(reply))
+      listed.set(id, earlier).set(alias, { ...restated, id: alias })
+  }
 }
 
 /** Applies a `MESSAGES_SNAPSHOT` to the `held` messages, of which `open` are still streaming. */
@@ -56,10 +83,12 @@ export function reconcile(
   held: readonly Message[],
   event: EventOf<'MESSAGES_SNAPSHOT'>,
   open: ReadonlySet<string>,
+  aliases: Aliases,
   slips: Slips,
 ): Reconciled {
   const listed = byId(event.messages, slips)
   const slots = new Map(held.map(({ id }, slot) => [id, slot]))
+  undoOverwrites(listed, aliases, (id) => held[slots.get(id)!])
   const isExempt = exemption(event)
   const missing = held.filter((message) => !listed.has(message.id) && !isExempt(message))
   const renamed = findRenamed(missing, listed, slots)

@@ -151,6 +151,57 @@ describe('a backend that gives every reply one message id', () => {
   }
   const answers = ['1', '2', '3']
 
+  /** The reply, and then a snapshot of all the backend's messages. */
+  function withSnapshots(reply) {
+    let kept = []
+    return answers.map((answer) => (input) => {
+      const { events, messages } = reply(answer)
+      kept = [...kept, input.messages.at(-1), ...messages]
+      return run(...events, { type: 'MESSAGES_SNAPSHOT', messages: kept })
+    })
+  }
+
+  it('keeps the reasoning, results and text of each turn through snapshots', async () => {
+    const { now } = await converse(
+      withSnapshots((n) => ({
+        events: [
+          reasoning('m', `why ${n}`),
+          call(n, 'look', '{}', 'p'),
+          result(n, `got ${n}`, 't'),
+          text('m', n),
+        ],
+        messages: [
+          { id: 'm', role: 'reasoning', content: `why ${n}` },
+          {
+            id: 'p',
+            role: 'assistant',
+            toolCalls: [{ id: n, type: 'function', function: { name: 'look', arguments: '{}' } }],
+          },
+          { id: 't', role: 'tool', toolCallId: n, content: `got ${n}` },
+          { id: 'm', role: 'assistant', content: n },
+        ],
+      })),
+    )
+    expect(contents(now()).filter(Boolean)).toEqual(
+      ['One', 'Two', 'Three'].flatMap((question, n) => [
+        question,
+        `why ${n + 1}`,
+        `got ${n + 1}`,
+        `${n + 1}`,
+      ]),
+    )
+  })
+
+  it('keeps an answer that the backend has written over', async () => {
+    const upsert = (answer) => (input) => {
+      const all = [...input.messages, { id: 'm', role: 'assistant', content: answer }]
+      const messages = [...new Map(all.map((message) => [message.id, message])).values()]
+      return run(text('m', answer), { type: 'MESSAGES_SNAPSHOT', messages })
+    }
+    const { now } = await converse(answers.map(upsert))
+    expect(contents(now())).toEqual(['One', '1', 'Two', '2', 'Three', '3'])
+  })
+
   it('has each answer below its question, and is reported', async () => {
     const { now, requests } = await converse(answers.map((answer) => run(text('m', answer, '.'))))
     expect(contents(now())).toEqual(['One', '1.', 'Two', '2.', 'Three', '3.'])
