@@ -17,7 +17,8 @@ export interface AgentRunOptions<State = JsonObject, Result = unknown>
 /** A thread, and the means to keep its options as fresh as the last render. */
 interface Binding<State, Result> {
   thread: Thread<State, Result>
-  update(options: AgentRunOptions<State, Result>): void
+  /** Gives the function that takes the options back, if the thread is not the component's own. */
+  update(options: AgentRunOptions<State, Result>): (() => void) | void
   /** How many mounted components use it. */
   mounts: number
 }
@@ -39,18 +40,16 @@ function bind<State, Result>(
   }
   const create = () => createThread(threadOptions() as ThreadOptions<State, Result>)
   const thread = first.thread ?? cache?.get(first.threadId, first.scope, create) ?? create()
-  let takeBack: (() => void) | undefined
   return {
     thread,
     mounts: 0,
     update(options) {
       for (const key of Object.keys(latest)) latest[key as keyof typeof latest] = undefined
       Object.assign(latest, options)
-      if (!first.thread) return void thread.setOptions(threadOptions())
+      if (!first.thread) return thread.setOptions(threadOptions())
       // A thread that was passed in has its own options where the component gives none, or none any more.
-      takeBack?.()
       const given = Object.entries(threadOptions()).filter(([, value]) => value !== undefined)
-      takeBack = thread.setOptions(Object.fromEntries(given))
+      return thread.addOptions(Object.fromEntries(given))
     },
   }
 }

@@ -5,7 +5,7 @@ import type { Thread, ThreadSnapshot } from '../thread/types.js'
 
 type Commands<State, Result> = Omit<
   Thread<State, Result>,
-  'run' | 'getSnapshot' | 'subscribe' | 'setOptions' | 'inspect'
+  'run' | 'getSnapshot' | 'subscribe' | 'setOptions' | 'addOptions' | 'inspect'
 >
 
 /** A thread's snapshot and commands. A component renders again only for the fields that it has read. */
@@ -27,6 +27,7 @@ function track<State, Result>(thread: Thread<State, Result>) {
       getSnapshot: _get,
       subscribe: _subscribe,
       setOptions: _set,
+      addOptions: _add,
       inspect: _inspect,
       ...commands
     } = thread

@@ -75,9 +75,11 @@ export function createThread<State = JsonObject, Result = unknown>(
       driver.review()
       publish(true)
     })
-  const setOptions = (next: Partial<Parts['options']>) => {
-    parts.options = { ...parts.options, ...next }
-    if (next.tools) reviewTools()
+  const own = { ...parts.options }
+  const layers = new Set<Partial<Parts['options']>>()
+  const gatherOptions = ({ tools }: Partial<Parts['options']>) => {
+    parts.options = Object.assign({}, own, ...layers)
+    if (tools) reviewTools()
   }
 
   const thread: Thread<unknown> = {
@@ -99,12 +101,16 @@ export function createThread<State = JsonObject, Result = unknown>(
       }
     },
     setOptions(next) {
-      const before = parts.options
-      setOptions(next)
+      Object.assign(own, next)
+      gatherOptions(next)
+    },
+    addOptions(added) {
+      const layer = { ...added }
+      layers.add(layer)
+      gatherOptions(layer)
       return () => {
-        const keys = Object.keys(next) as (keyof typeof next)[]
-        const standing = keys.filter((key) => parts.options[key] === next[key])
-        setOptions(Object.fromEntries(standing.map((key) => [key, before[key]])))
+        layers.delete(layer)
+        gatherOptions(layer)
       }
     },
     addTool(tool) {

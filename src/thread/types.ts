@@ -240,11 +240,10 @@ export interface Thread<State = JsonObject, Result = unknown> {
   removeQueued: (id: string) => void
   /** Lets a queue that waits for the person go on. Sending a message or retrying does the same. */
   sendQueued: () => void
-  /**
-   * Merges in new options, which count from their next use. The id, scope, storage and initial values stay.
-   * The returned function takes back those that were not set again since.
-   */
-  setOptions: (options: Partial<ThreadOptions<State, Result>>) => () => void
+  /** Merges in new options, which count from their next use. The id, scope, storage and initial values stay. */
+  setOptions: (options: Partial<ThreadOptions<State, Result>>) => void
+  /** Lays options over the thread's own until the returned function is called. The latest wins. */
+  addOptions: (options: Partial<ThreadOptions<State, Result>>) => () => void
   /** Registers a tool until the returned function is called. The latest of a name wins. */
   addTool: (tool: AnyTool) => () => void
   /** Adds an entry, or a function that gives one, to each request's `context` until the returned function is called. */

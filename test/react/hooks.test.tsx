@@ -148,6 +148,19 @@ describe('R2 fresh options', () => {
     expect(transport.requests[0].forwardedProps).toEqual({ own: true })
   })
 
+  it('takes its options off a shared thread when it unmounts, in any order', async () => {
+    const transport = replies()
+    const thread = createThread({ transport, forwardedProps: { from: 'thread' } })
+    const hooks = ['a', 'b'].map((from) =>
+      renderHook(() => useAgentRun({ thread, forwardedProps: { from } })),
+    )
+    for (const { unmount } of hooks) {
+      unmount()
+      await act(() => thread.run())
+    }
+    expect(transport.requests.map(({ forwardedProps }) => forwardedProps.from)).toEqual(['b', 'thread'])
+  })
+
   it('gives a thread that was passed in its own options back when a prop is dropped', async () => {
     const transport = replies()
     const thread = createThread({ transport, forwardedProps: { own: true } })
