@@ -92,6 +92,9 @@ export class Driver {
     else if (step === 'follow-up') {
       this.rounds++
       this.begin({ options: { context: this.attempt?.plan.options?.context } })
+    } else if (step === 'send-answers') {
+      this.rounds = 0
+      this.begin({ options: { context: queue.items[0]!.options?.context } })
     } else if (step !== 'busy') this.settle()
 
     if (step === 'send') {
@@ -148,6 +151,7 @@ export class Driver {
     if (this.busy || !(brokeOff || conversation.messages.current.at(-1)?.role === 'user')) return
     const position = startOfCutReply(conversation, brokeOff ? last.id : '')
     this.rounds = 0
+    conversation.interrupts.insist()
     this.begin(this.attempt?.again(position) ?? { branch: { position, state: conversation.state.value } })
   }
 

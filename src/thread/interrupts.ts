@@ -46,7 +46,7 @@ export class Interrupts {
   close(): OpenInterrupt[] {
     this.remove(({ via }) => via === 'tool')
     const expired = this.all.filter((item) => isResolved(item) && expiryOf(item) <= Date.now())
-    this.cancel([...expired, ...this.all.filter(({ answer }) => !answer)])
+    this.cancel([...expired, ...this.all.filter(({ answer, refused }) => !answer || refused)])
     return expired
   }
 
@@ -57,11 +57,16 @@ export class Interrupts {
 
   /**
    * The agent refused a request with these answers, and would refuse them again. It may also refuse a request that
-   * leaves its questions open, so they go once more as cancels.
+   * leaves its questions open, so they go once more as cancels, unless the person retries.
    */
   refused(answered: readonly OpenInterrupt[]): void {
-    this.all = []
-    if (answered.some(isResolved)) this.cancel(answered)
+    this.remove((interrupt) => answered.includes(interrupt))
+    if (answered.some(isResolved)) this.add(answered.map((interrupt) => ({ ...interrupt, refused: true })))
+  }
+
+  /** Lets refused answers go again as they were given. */
+  insist(): void {
+    this.all = this.all.map(({ refused: _refused, ...interrupt }) => interrupt)
   }
 
   private cancel(interrupts: readonly OpenInterrupt[]) {

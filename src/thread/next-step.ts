@@ -17,13 +17,13 @@ export interface Situation {
   answersFirst: boolean
 }
 
-export type Step = 'busy' | 'run-tools' | 'follow-up' | 'give-up' | 'send' | 'wait' | 'rest'
+export type Step = 'busy' | 'run-tools' | 'follow-up' | 'give-up' | 'send-answers' | 'send' | 'wait' | 'rest'
 
 /** What a thread does next. */
 export function nextStep(now: Situation): Step {
   if (now.busy) return 'busy'
   if (now.hasNewCalls) return now.atRoundLimit ? 'give-up' : 'run-tools'
-  if (now.hasQueued && now.movingOn) return now.answersFirst ? 'follow-up' : 'send'
+  if (now.hasQueued && now.movingOn) return now.answersFirst ? 'send-answers' : 'send'
   // A message queued before a question appeared must not cancel it unseen.
   if (now.needsPerson) return 'wait'
   if (now.followUpDue) return now.atRoundLimit ? 'give-up' : 'follow-up'

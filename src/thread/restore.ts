@@ -16,6 +16,7 @@ export function describeThread({ conversation, queue, runs }: Parts, driver: Dri
     runs: runs.describe(),
     ...(busy && { run }),
     ...(error && { failed: true }),
+    ...(conversation.state.touched && { touched: true }),
   }
 }
 
@@ -50,6 +51,7 @@ export function restoreThread(
     conversation.restore(own, parting)
   }
   conversation.state.edits = edits
+  if (saved.touched) conversation.state.touched = true
   for (const taken of queue.restore(saved.queue)) taken.resolve?.(unstartedRun({ type: 'cancelled' }))
 
   runs.restore([...(saved.runs ?? []), ...ownRuns])

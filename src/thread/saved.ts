@@ -10,6 +10,8 @@ export interface MessageNote extends Pick<MessageInfo, 'runId' | 'ending'> {
 export interface OpenInterrupt extends Interrupt {
   /** Set once it is answered, while others are not. */
   answer?: Answer
+  /** The agent refused a request with this answer, so only a retry sends it again. */
+  refused?: boolean
   /**
    * How it is answered if not by `resume`: by running a frontend tool, or by `forwardedProps.command`.
    * `result` is no question: the agent asks for a frontend tool's result, and gets it in `resume`.
@@ -70,6 +72,8 @@ export interface SavedThread extends SavedBranch {
   runs?: readonly Run[]
   /** The last run's error is still shown, and can be retried. */
   failed?: boolean
+  /** The person has had a hand in the state. */
+  touched?: boolean
 }
 
 export interface StorageContext {

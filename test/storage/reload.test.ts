@@ -324,3 +324,29 @@ describe('two tabs', () => {
     await expect.poll(() => [tab, other].map(({ now }) => contents(now())[1])).toEqual(['Hello', 'Hello'])
   })
 })
+
+it('retries with the answers that the agent refused before the reload', async () => {
+  const disk = createDisk()
+  const asked = interrupted([{ id: 'i', reason: 'approval' }], text('m', 'May I?'))
+  const before = await openTab(disk, [asked, [{ type: 'RUN_ERROR', message: 'Overloaded' }]])
+  await before.thread.sendMessage('Hi')
+  await before.thread.answer('i', { status: 'resolved', payload: true })
+  await settle()
+  before.close()
+  const after = await openTab(disk, [])
+  await after.thread.retry()
+  expect(after.requests[0].resume).toEqual([{ interruptId: 'i', status: 'resolved', payload: true }])
+})
+
+it('does not fail a run for an edit that broke the schema before the reload', async () => {
+  const disk = createDisk()
+  const options = { initialState: { n: 1 }, stateSchema: { properties: { n: { type: 'number' } } } }
+  const before = await openTab(disk, [], options)
+  before.thread.setState({ n: '' })
+  await before.thread.sendMessage('Hi')
+  await settle()
+  before.close()
+  const after = await openTab(disk, [run(text('m', 'Fine'))], options)
+  await after.thread.sendMessage('Again')
+  expect([after.now().state, after.now().status]).toEqual([{ n: '' }, 'ready'])
+})

@@ -148,6 +148,12 @@ describe('interrupts', () => {
       expectSendable(requests[3])
     })
 
+    it('and a refused regenerate leaves the question open', async () => {
+      const { thread, now } = await waitingOn(two, refusal)
+      await thread.regenerate()
+      expect(now().interrupts.map(({ id }) => id)).toEqual(['a', 'b'])
+    })
+
     it('and retry still sends the answers', async () => {
       const { thread, requests } = await waitingOn(one, refusal)
       await thread.answer('a', yes)
@@ -277,4 +283,16 @@ describe('on_interrupt', () => {
       resume: [{ interruptId: 'i', ...yes }],
     })
   })
+})
+
+it('gives the run that only cancels its own tool rounds, and the new message’s context', async () => {
+  const question = interrupted([{ id: 'i', reason: 'x', metadata: { langgraph: {} } }])
+  const { thread, now, requests } = setUp([run(call('c1', 'f')), question, run(call('c2', 'f'))], {
+    maxToolRounds: 1,
+    tools: [{ name: 'f', description: '', execute: () => 1 }],
+  })
+  const context = (value) => [{ description: 'page', value }]
+  await thread.sendMessage('One', { context: context('old') })
+  await thread.sendMessage('Two', { context: context('new') })
+  expect([now().status, now().queue, requests[2].context]).toEqual(['ready', [], context('new')])
 })
