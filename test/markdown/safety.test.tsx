@@ -43,6 +43,8 @@ describe('text', () => {
     ['**$a*b$** and *$x^*$*', '<strong>$a*b$</strong> and <em>$x^*$</em>'],
     ['**$5** or **$10**', '<strong>$5</strong> or <strong>$10</strong>'],
     ['$5 in **US$**', '$5 in <strong>US$</strong>'],
+    ['From $5 *only* to US$ 9', 'From $5 <em>only</em> to US$ 9'],
+    ['$10 ~~old~~ CA$ 12', '$10 <del>old</del> CA$ 12'],
     ['From $5 *each* to $9', 'From $5 <em>each</em> to $9'],
     ['**$** or **$$** or **$$$**', '<strong>$</strong> or <strong>$$</strong> or <strong>$$$</strong>'],
     ['*$HOME* and *$PATH*', '<em>$HOME</em> and <em>$PATH</em>'],
