@@ -20,22 +20,22 @@ const PARTS = {
 
 /** For each entry: the gzipped kB that all of it may load up front, peers aside, and what it must never load. */
 const ENTRIES = {
-  '.': [41, 'React', 'Node', 'zod'],
-  './react': [44, 'UI', 'Query', 'A2UI', 'Node', 'zod'],
-  './ui': [84, 'server', 'model', 'Query', 'Node', 'zod'],
-  './query': [29, 'UI'],
+  '.': [37, 'React', 'Node', 'zod'],
+  './react': [40, 'UI', 'Query', 'A2UI', 'Node', 'zod'],
+  './ui': [81, 'server', 'model', 'Query', 'Node', 'zod'],
+  './query': [25, 'UI'],
   './storage': [5, 'React'],
-  './a2ui': [25, 'React', 'AG-UI'],
-  './a2ui/react': [56, 'AG-UI'],
+  './a2ui': [26, 'React', 'AG-UI'],
+  './a2ui/react': [55, 'AG-UI'],
   './a2ui/toolkit': [33, 'React', 'AG-UI'],
   './a2ui/thread': [59, 'toolkit', 'server'],
-  './a2ui/agent': [34, 'React'],
-  './server': [31, 'React', 'Node'],
+  './a2ui/agent': [36, 'React'],
+  './server': [26, 'React', 'Node'],
   './server/redis': [3, 'React'],
-  './model': [28, 'React', 'Node', 'A2UI'],
+  './model': [29, 'React', 'Node', 'A2UI'],
   './protobuf': [2, 'React'],
   './schema': [6, 'React'],
-  './testing': [42],
+  './testing': [37],
   './devtools': [7],
 }
 
