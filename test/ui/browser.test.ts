@@ -200,6 +200,30 @@ describeBrowser('<Chat> in Chromium, under a strict CSP', () => {
     await see('日本Ok')
   })
 
+  it('leaves the spinner of a running tool to the compositor', async () => {
+    await draw(({ callTool }) => [callTool('work', {})])
+    await page.evaluate(
+      "thread.addTool({ name: 'work', description: '', execute: () => new Promise(() => {}) })",
+    )
+    await send('Go')
+    await page.locator('.rw-tool[data-state=running] [data-icon=running]').waitFor()
+    const devtools = await page.context().newCDPSession(page)
+    await devtools.send('Performance.enable')
+    const restyles = async () =>
+      (await devtools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'RecalcStyleCount')
+        .value
+    await expect
+      .poll(
+        async () => {
+          const before = await restyles()
+          await page.waitForTimeout(300)
+          return (await restyles()) - before
+        },
+        { timeout: 4000 },
+      )
+      .toBeLessThan(3)
+  })
+
   it('copies on a page with no clipboard API, as on plain HTTP', async () => {
     await draw(() => [], { turns: 2 })
     await page.evaluate(() => Object.defineProperty(navigator, 'clipboard', { value: undefined }))
