@@ -37,17 +37,26 @@ export const Message = /* @__PURE__ */ memo(
   }),
 )
 
+/** A React key that changes with the thread. Its id will not do, since two users' threads can share one. */
+function useThreadKey(): number {
+  const thread = useThreadInstance()
+  const [shown, setShown] = useState({ thread, key: 0 })
+  if (shown.thread !== thread) setShown({ thread, key: shown.key + 1 })
+  return shown.key
+}
+
 /** The thread's open interrupts, each drawn by the app's renderer or as an `Approval`. */
 export const Interrupts = /* @__PURE__ */ memo(function Interrupts(): ReactNode {
   const { components, interruptRenderers } = useConfig()
   const thread = useThreadInstance()
+  const threadKey = useThreadKey()
   return useThread(({ interrupts }) => interrupts).map((interrupt) => {
     const props = { interrupt, answer: (answer: Answer) => thread.answer(interrupt.id, answer) }
     const own =
       (member(interruptRenderers, interrupt.reason) as Renderer<InterruptProps> | undefined) ??
       components?.Approval
     return (
-      <Boundary key={interrupt.id} input={interrupt} fallback={<Approval {...props} />}>
+      <Boundary key={`${threadKey} ${interrupt.id}`} input={interrupt} fallback={<Approval {...props} />}>
         {draw(own ?? Approval, props)}
       </Boundary>
     )
@@ -145,13 +154,11 @@ export const MessageList = /* @__PURE__ */ part<MessageListProps>(function Messa
   { pageSize, children, ...props },
   ref,
 ) {
-  // Scroll position and open editors belong to one thread, and two users' threads can share an id.
-  const thread = useThreadInstance()
-  const [shown, setShown] = useState({ thread, key: 0 })
-  if (shown.thread !== thread) setShown({ thread, key: shown.key + 1 })
+  // Scroll position and open editors belong to one thread.
+  const threadKey = useThreadKey()
   return (
     <div {...styled('rw-list', props)} ref={ref}>
-      <Conversation key={shown.key} pageSize={pageSize}>
+      <Conversation key={threadKey} pageSize={pageSize}>
         {children}
       </Conversation>
     </div>

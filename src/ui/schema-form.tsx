@@ -1,6 +1,7 @@
 'use client'
 import { useCallback, useMemo, useState } from 'react'
 import { part, type PartProps } from '../dom/part.js'
+import { useThread } from '../react/hooks.js'
 import type { Answer } from '../thread/types.js'
 import { ApprovalCard } from './approval-card.js'
 import { useLabels } from './config.js'
@@ -32,8 +33,14 @@ export const SchemaForm = /* @__PURE__ */ part<InterruptProps & PartProps, HTMLF
     const verdict = all.find(isVerdict)
     const fields = all.filter((field) => field !== verdict)
 
-    // Some backends give every interrupt the same id.
-    const [values, keep] = useKept<FormData>(JSON.stringify(['form', id, toolCallId, message]))
+    // Some backends give every interrupt the same id, and every run too.
+    const asked = useThread(({ run, messages }) => [
+      run?.id,
+      messages.findLast(({ role }) => role === 'user')?.id,
+    ])
+    const [values, keep] = useKept<FormData>(
+      JSON.stringify(['form', id, toolCallId, message, responseSchema, asked]),
+    )
     const [atFirst] = useState(values)
     const restore = useCallback(
       (box: Element | null) => {

@@ -115,9 +115,14 @@ export interface TurnPartsProps {
 export function TurnParts({ parts, runs }: TurnPartsProps): ReactNode {
   const { components } = useConfig()
   const steps = runs.flatMap((run) => run.steps)
-  // A suspended subagent comes back in a later run, which then has the last word.
+  const asks = useThread(
+    ({ interrupts, run }) => interrupts.length > 0 && runs.some(({ id }) => id === run?.id),
+  )
+  // A suspended subagent comes back in a later run, which then has the last word. Or its question goes, and it does not.
+  const settled = (each: Subagent): Subagent =>
+    each.status === 'suspended' && !asks ? { ...each, status: 'incomplete' } : each
   const subagents = new Map<string, Subagent>(
-    runs.flatMap((run) => run.subagents.map((each) => [each.id, each])),
+    runs.flatMap((run) => run.subagents.map((each) => [each.id, settled(each)])),
   )
   const groups = new Map(parts.flatMap((each) => (each.type === 'subagent' ? [[each.id, each.parts]] : [])))
   const parentOf = (id: string) => {

@@ -3,8 +3,8 @@ import { act, fireEvent, screen } from '@testing-library/react'
 import userEvent from '@testing-library/user-event'
 import { createThread } from 'runwire'
 import { callTool, interrupt, scriptedTransport, toolResult } from 'runwire/testing'
-import { Chat } from 'runwire/ui'
-import { expect, it, vi } from 'vitest'
+import { Chat, Interrupts } from 'runwire/ui'
+import { describe, expect, it, vi } from 'vitest'
 import { button, drawChat, eventually, exchange, idle, input, list, press, see, send } from './chat.tsx'
 
 it('keeps a draft with its thread', async () => {
@@ -49,6 +49,46 @@ it('keeps a half-filled form with its thread, until it is sent', async () => {
   })
   await idle()
   expect(screen.getByLabelText(/^Note/).value).toBe('')
+})
+
+describe('a form whose id comes again', () => {
+  const responseSchema = { type: 'object', properties: { note: { type: 'string' } } }
+  const ask = interrupt({ id: 'same', responseSchema })
+  const note = () => screen.findByLabelText(/^Note/, {}, { timeout: 15_000 })
+
+  it('is blank when the person has moved on from the first', async () => {
+    const { thread } = drawChat([ask, ask])
+    await send('Hi')
+    await userEvent.type(await note(), 'For the first')
+    await send('Something else')
+    await eventually(() => expect(thread.getSnapshot().runs.size).toBe(2))
+    expect((await note()).value).toBe('')
+  })
+
+  it('is blank in another thread, in a layout of the app’s own', async () => {
+    const { thread, rerender } = drawChat([ask], { children: <Interrupts /> })
+    const other = createThread({ transport: scriptedTransport([ask]) })
+    await act(() => Promise.all([thread.run(), other.run()]))
+    await userEvent.type(await note(), 'Private')
+    rerender(
+      <Chat thread={other}>
+        <Interrupts />
+      </Chat>,
+    )
+    expect((await note()).value).toBe('')
+  })
+})
+
+it('does not leave a subagent waiting once its question has gone', async () => {
+  const suspended = [
+    { type: 'SUBAGENT_STARTED', subagentRunId: 'a', name: 'buyer' },
+    { type: 'SUBAGENT_FINISHED', subagentRunId: 'a', outcome: { type: 'suspended' } },
+  ]
+  drawChat([[...suspended, interrupt({ id: 'i' })], 'Fine'])
+  await send('Hi')
+  await see('Buyer Waiting for you')
+  await press('Deny')
+  await see('Buyer Not finished')
 })
 
 it('keeps a pressed thumb with its thread, and not with another that has the same ids', async () => {
