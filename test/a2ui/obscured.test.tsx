@@ -1,12 +1,14 @@
 // @vitest-environment jsdom
-import { cleanup, render } from '@testing-library/react'
+import { act, cleanup, render } from '@testing-library/react'
 import { createThread } from 'runwire'
 import { mcpMeta, rendererMetadata } from 'runwire/a2ui'
-import { readAction } from 'runwire/a2ui/agent'
+import { a2uiTool, readAction } from 'runwire/a2ui/agent'
 import { MessageSurfaces, withSurfaces } from 'runwire/a2ui/thread'
+import { createModel, modelAgent } from 'runwire/model'
 import { localTransport } from 'runwire/server'
 import { createRecorder } from 'runwire/testing'
 import { afterEach, expect, it, onTestFinished } from 'vitest'
+import { sseResponse, toSse } from '../thread/support.ts'
 import { button, column, create, field, put, surface, text, write } from './helpers.ts'
 import { mount, press, type } from './mount.tsx'
 
@@ -106,6 +108,45 @@ it.each([
 it('sends it where the app asks for that', async () => {
   const { sent } = await submit(surface(login({ word: { path: '/form/password' } })), { sendObscured: true })
   expect(sent.context).toEqual({ word: SECRET })
+})
+
+it('still sends the item of a list beside it', async () => {
+  const components = [
+    column('root', ['Password', 'list']),
+    password('/password'),
+    { id: 'list', component: 'List', children: { componentId: 'Send', path: '/networks' } },
+    ...send({ network: { path: '.' } }),
+  ]
+  expect((await submit(surface(components, { networks: ['Home'] }))).sent.context).toEqual({
+    network: 'Home',
+  })
+})
+
+it('keeps what was typed when the agent writes the marker back', () => {
+  const { store } = mount(surface(login({}), filled))
+  type('Password', SECRET)
+  act(() => store.apply(write('/form', { name: 'Ada', password: withheld, error: 'Taken' })))
+  expect(store.getData('s').form).toEqual({ name: 'Ada', password: SECRET, error: 'Taken' })
+})
+
+it('keeps it from the model of an agent that gets it, though the request lacks the surface', async () => {
+  const bodies = []
+  const reply = { choices: [{ delta: { content: 'Done' }, finish_reason: 'stop' }] }
+  const fetch = async (_, { body }) => (bodies.push(body), sseResponse([toSse([reply])]))
+  const model = createModel({ protocol: 'openai', baseUrl: 'http://127.0.0.1/v1', model: 'm', fetch })
+  const transport = localTransport(modelAgent({ model, tools: [a2uiTool()] }))
+  const content = { a2ui_operations: surface(login({ word: { path: '/form/password' } })) }
+  const thread = createThread({
+    transport,
+    initialMessages: [{ id: 'm', role: 'activity', activityType: 'a2ui-surface', content }],
+  })
+  onTestFinished(withSurfaces({ sendObscured: true })(thread))
+  render(<MessageSurfaces thread={thread} messageId="m" />)
+  type('Password', SECRET)
+  press('Send')
+  await expect.poll(() => thread.getSnapshot().messages.at(-1).content).toBe('Done')
+  expect(bodies[0]).toContain('withheld')
+  expect(JSON.stringify([bodies, thread.getSnapshot().messages])).not.toContain(SECRET)
 })
 
 it('keeps it out of the synced data model and of faults, even once its field is gone', () => {

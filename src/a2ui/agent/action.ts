@@ -1,3 +1,4 @@
+import { valueAt } from '../../json/pointer.js'
 import { isEqual, isObject, member, parseJson } from '../../json/value.js'
 import { createId } from '../../protocol/id.js'
 import type { Message, RunAgentInput } from '../../protocol/types.js'
@@ -87,7 +88,8 @@ export async function withActions(run: RunContext, messages: readonly Message[])
   const withhold = withholderFor(run.input.messages)
   const logged = loggedActions(run.input.messages, withhold)
   const turns = asUserTurns(messages, logged)
-  const sent = readAction(run.input)
+  const sent =
+    toAction(valueAt(run.input.forwardedProps, ['a2uiAction', 'redacted'])) ?? readAction(run.input)
   const action = sent && withhold(sent)
   if (!action || [...logged.values()].some((each) => isEqual(each, action))) return turns
   const content = inWords(action)

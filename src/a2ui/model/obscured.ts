@@ -1,4 +1,4 @@
-import { isContainer, isObject, member, type JsonObject } from '../../json/value.js'
+import { isContainer, isEqual, isObject, member, reuse, type JsonObject } from '../../json/value.js'
 import type { Action } from '../wire/messages.js'
 import { splitPath } from '../wire/path.js'
 import { mapValues } from '../wire/values.js'
@@ -21,16 +21,28 @@ export const obscuredPath = ({ component, variant, value }: JsonObject): string 
 const endAlike = (a: readonly string[], b: readonly string[]) =>
   a.every((key, at) => (b[b.length - a.length + at] ?? key) === key)
 
+/** With no keys, the value is an item of a list, as `.` reads it. */
+const mayRead = (keys: readonly string[], field: readonly string[]) =>
+  keys.length > 0 ? endAlike(field, keys) : /^\d*$/.test(field.at(-1) ?? '')
+
 function withholdAt(value: unknown, keys: readonly string[], fields: readonly string[][]): unknown {
   const inside = (item: unknown, key: string | number) => withholdAt(item, [...keys, String(key)], fields)
   if (Array.isArray(value)) return value.map(inside)
   if (isObject(value)) return mapValues(value, inside)
-  return (value ?? '') !== '' && fields.some((field) => endAlike(field, keys)) ? withheld() : value
+  return (value ?? '') !== '' && fields.some((field) => mayRead(keys, field)) ? withheld() : value
 }
 
 /** A data model without what the obscured fields at `paths` hold. */
 export const withholdData = (data: unknown, paths: ReadonlySet<string>): unknown =>
   paths.size > 0 ? withholdAt(data, [], [...paths].map(splitPath)) : data
+
+/** An agent's data with the `local` secrets again, where it has only echoed what stood for them. */
+export function restoreWithheld(value: unknown, local: unknown): unknown {
+  if (value === local || !isContainer(value)) return value
+  if (isEqual(value, withheld())) return typeof local === 'string' ? local : ''
+  const inside = (item: unknown, key: string | number) => restoreWithheld(item, member(local, key))
+  return reuse(value, Array.isArray(value) ? value.map(inside) : mapValues(value, inside))
+}
 
 /** `value` without the secrets that `given`, which it was resolved from, could have read. */
 function withholdResolved(given: unknown, value: unknown, fields: readonly string[][]): unknown {

@@ -4,7 +4,7 @@ import { readComponent, unread, type Component } from '../model/component.js'
 import { DataModel } from '../model/data-model.js'
 import type { SurfaceDocument } from '../model/document.js'
 import { isRecords, merge } from '../model/merge.js'
-import { obscuredPath } from '../model/obscured.js'
+import { obscuredPath, restoreWithheld } from '../model/obscured.js'
 import type { Issue, Report } from '../wire/issues.js'
 import { messageOf, type SurfaceError, type Version } from '../wire/messages.js'
 import type { ComponentSource, Operation, SurfaceSettings } from '../wire/operations.js'
@@ -190,7 +190,7 @@ export class LiveSurface {
 
   #write(keys: readonly string[], value: unknown): void {
     try {
-      this.data.set(keys, value)
+      this.data.set(keys, this.obscured.size > 0 ? restoreWithheld(value, this.data.get(keys)) : value)
     } catch (error) {
       this.report('VALIDATION_FAILED', messageOf(error), '/path')
     }

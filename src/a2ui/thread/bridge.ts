@@ -16,7 +16,9 @@ import { Ledger } from './ledger.js'
 /** The part of a thread that surfaces use, whatever the type of its state. */
 export interface SurfaceThread extends Pick<Thread, 'subscribe' | 'addContext'> {
   getSnapshot: () => Pick<ThreadSnapshot, 'messages' | 'status'>
-  run: (options: { forwardedProps: { a2uiAction: { userAction: Action } } }) => Promise<unknown>
+  run: (options: {
+    forwardedProps: { a2uiAction: { userAction: Action; redacted?: Action } }
+  }) => Promise<unknown>
 }
 
 export interface ThreadSurfaceOptions extends Omit<
@@ -119,11 +121,16 @@ class Bridge {
 
   private dispatch(action: Action): unknown {
     // Now, since the surface may change while the app looks at the action.
-    const userAction = this.options?.sendObscured ? action : this.withoutSecrets(action)
+    const redacted = this.withoutSecrets(action)
+    // A request has no activities, so a server may not know the surface, or which values to keep from its model.
+    const a2uiAction =
+      this.options?.sendObscured && !isEqual(action, redacted)
+        ? { userAction: action, redacted }
+        : { userAction: redacted }
     const finish = (reply: unknown) => {
       if (reply === true) return undefined
       if (reply && readOperations(reply).operations.length > 0) return reply
-      return this.thread.run({ forwardedProps: { a2uiAction: { userAction } } }).then(() => undefined)
+      return this.thread.run({ forwardedProps: { a2uiAction } }).then(() => undefined)
     }
     const reply = this.options?.onAction?.(action)
     return isThenable(reply) ? reply.then(finish) : finish(reply)
