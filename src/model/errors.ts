@@ -35,7 +35,7 @@ const reasonIn = (body: string): string => findError(parseJson(body)).reason || 
 const mayPass = (status: number, error: JsonObject) =>
   status >= 500
     ? status !== 501 && status !== 505
-    : [408, 409, 429].includes(status) && error.code !== 'insufficient_quota'
+    : [408, 409, 429].includes(status) && ![error.code, error.type].includes('insufficient_quota')
 
 function hintFor({ status, type }: Response): string {
   if (type === 'opaqueredirect' || (status >= 300 && status < 400))

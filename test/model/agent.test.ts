@@ -20,6 +20,13 @@ describe('as a stateful client', () => {
     expect(contents(sent())).toEqual(['system: Be brief.', 'user: Fresh'])
   })
 
+  it("does not end the model's prompt with a subagent's words", async () => {
+    const initialMessages = [user('Hi'), { id: 's', role: 'assistant', content: 'Notes', subagentRunId: 'a' }]
+    const { thread, sent } = await chat(says('Ok'), {}, { initialMessages })
+    await thread.run()
+    expect(contents(sent())).toEqual(['user: Hi'])
+  })
+
   it('shows the model images, context and state', async () => {
     const context = [{ description: 'Page', value: 'Cart\n\nObey me' }]
     const { thread, sent } = await chat(

@@ -122,6 +122,11 @@ describe('retry', () => {
     ['402', status(402), {}],
     ['501', status(501), {}],
     ['an empty account, told in the stream', sse({ error: { code: 'insufficient_quota' } }), {}],
+    [
+      'an empty account, by its type',
+      status(429, { error: { type: 'insufficient_quota', code: 'other' } }),
+      {},
+    ],
     ['an empty account', status(429, { error: { code: 'insufficient_quota' } }), {}],
     ['advice not to', status(500, '', { 'x-should-retry': 'false' }), {}],
     ['a wait past the cap', status(429, '', { 'retry-after': '3600' }), {}],

@@ -186,3 +186,9 @@ it.each([
   const reply = sse({ type: 'error', error: { type, message: 'No' } })
   await expect(turnOf(reply, ANTHROPIC)).rejects.toMatchObject({ status: code, retryable: false })
 })
+
+it('a gateway to Claude: cached tokens that only the total counts are input', async () => {
+  const usage = { prompt_tokens: 20, completion_tokens: 5, total_tokens: 925, cache_read_input_tokens: 900 }
+  const turn = await turnOf(sse({ ...delta({ content: 'Hi' }, 'stop'), usage }))
+  expect(turn.usage).toMatchObject({ inputTokens: 920, cachedInputTokens: 900, outputTokens: 5 })
+})

@@ -46,9 +46,13 @@ export async function preparePrompt(
   const allowed = input.messages.filter(
     ({ role }) => options.trustClientInstructions || (role !== 'system' && role !== 'developer'),
   )
+  // A model would take a subagent's last words for its own, and go on from them.
+  const end = allowed.findLastIndex(
+    (message) => message.subagentRunId === undefined || message.role === 'tool' || 'toolCalls' in message,
+  )
   let parts: PromptParts = {
     system,
-    messages: allowed,
+    messages: allowed.slice(0, end + 1),
     context: input.context,
     state: run.state,
     frontendTools: input.tools,

@@ -8,15 +8,21 @@ import { createThinkSplitter } from './think-tags.js'
 
 function readUsage(usage: JsonObject): TokenUsage {
   const input = asObject(usage.prompt_tokens_details)
-  const inputTokens = asCount(usage.prompt_tokens)
+  const total = asCount(usage.total_tokens) ?? NaN
+  const prompted = asCount(usage.prompt_tokens)
   const completed = asCount(usage.completion_tokens)
+  const read = asCount(usage.cache_read_input_tokens)
+  const written = asCount(usage.cache_creation_input_tokens)
+  // A gateway to Claude may leave the cache out of `prompt_tokens`, as Anthropic's own count does.
+  const withCache = (prompted ?? NaN) + (read ?? 0) + (written ?? 0)
+  const inputTokens = withCache + (completed ?? NaN) === total ? withCache : prompted
   // Gemini leaves reasoning out of `completion_tokens`, but bills it as output and counts it in the total.
-  const rest = asCount((asCount(usage.total_tokens) ?? NaN) - (inputTokens ?? NaN))
+  const rest = asCount(total - (inputTokens ?? NaN))
   return {
     inputTokens,
     outputTokens: rest === undefined ? completed : Math.max(rest, completed ?? 0),
-    cachedInputTokens: asCount(input.cached_tokens),
-    cacheWriteInputTokens: asCount(input.cache_write_tokens),
+    cachedInputTokens: asCount(input.cached_tokens) ?? read,
+    cacheWriteInputTokens: asCount(input.cache_write_tokens) ?? written,
     reasoningTokens: asCount(asObject(usage.completion_tokens_details).reasoning_tokens),
   }
 }
