@@ -27,21 +27,27 @@ const keysOf = (value: JsonObject) => (Array.isArray(value) ? [...value.keys()] 
  */
 export class Drafts {
   private readonly made = new Map<unknown, { base: JsonObject; copy: JsonObject; revoke: () => void }>()
-  private readonly assigned = new Set<unknown>()
+  private readonly byproducts = new Set<unknown>()
   private readonly settled = new Map<unknown, unknown>()
 
   of(base: JsonObject): JsonObject {
     const copy = shallowCopy(base)
+    const splice = (...args: [number]) => {
+      const removed: unknown[] = Array.prototype.splice.apply(proxy, args as never)
+      this.byproducts.add(removed)
+      return removed
+    }
     const { proxy, revoke } = Proxy.revocable(copy, {
       get: (_, key: string) => {
         const item = copy[key]
+        if (item === Array.prototype.splice) return splice
         refuseCollection(item)
         // What the edit put there is its own already.
         if (isPlain(item) && item === member(base, key)) setMember(copy, key, this.of(item))
         return copy[key]
       },
       set: (_, key: string, item) => {
-        this.assigned.add(item)
+        this.byproducts.add(item)
         setMember(copy, key, item)
         return true
       },
@@ -50,9 +56,9 @@ export class Drafts {
     return proxy
   }
 
-  /** Whether `value` is a draft, or was assigned to one. */
+  /** Whether `value` is a draft, was assigned to one, or is what `splice` took from one. */
   has(value: unknown): boolean {
-    return this.made.has(value) || this.assigned.has(value)
+    return this.made.has(value) || this.byproducts.has(value)
   }
 
   /** `value` with plain data in place of each draft in it. A draft that was not changed gives its original. */

@@ -25,14 +25,12 @@ export function applyRecipe(value: unknown, update: unknown): unknown {
     const result = refuseAsync(update(draft))
     if (draft === value) return result === undefined ? value : result
     const next = drafts.settle(draft)
-    // An assignment, `sort` and `pop` return a part of the draft, and `splice` a list of such parts.
+    // An assignment, `sort` and `pop` return a part of the draft, and `map` a list of such parts.
     const isList = Array.isArray(result) && isObject(value) && Object.keys(value).length > 0
     if (!isContainer(result) || drafts.has(result) || isList) return next
     if (next === value) return drafts.settle(result)
-    // An assignment to a new part returns what it put there, and `splice` what it took out.
-    const isSpliced =
-      Array.isArray(result) && Array.isArray(next) && next.length < (value as unknown[]).length
-    if (isSpliced || gained(value, next, result)) return next
+    // An assignment to a new part returns what it put there.
+    if (gained(value, next, result)) return next
     throw new TypeError('An update must edit its draft or return a new value, not both.')
   } finally {
     drafts.close()

@@ -112,6 +112,23 @@ describe('a state recipe', () => {
   })
 
   it.each([
+    [
+      [2, 1],
+      [1, 2],
+    ],
+    [
+      [0, 0, 5],
+      [5, 1, 2],
+    ],
+    [
+      [0, 1, 5],
+      [5, 2],
+    ],
+  ])('does not take what splice(%j) returns for a new list', (args, expected) => {
+    expect(edited([1, 2], (draft) => draft.splice(...args))).toEqual(expected)
+  })
+
+  it.each([
     ['makes a Set', { rows: [{}] }, (draft) => void (draft.seen = new Set(draft.rows))],
     ['changes a Map', { byId: new Map() }, (draft) => void draft.byId.set('a', 1)],
   ])('is refused if it %s', (_, state, recipe) => {
