@@ -44,6 +44,8 @@ describe('text', () => {
     ['**$5** or **$10**', '<strong>$5</strong> or <strong>$10</strong>'],
     ['$5 in **US$**', '$5 in <strong>US$</strong>'],
     ['From $5 *only* to US$ 9', 'From $5 <em>only</em> to US$ 9'],
+    ['$2*a*b + cd$', '$2*a*b + cd$'],
+    ['$2\\pi r \\, dr$', '$2\\pi r \\, dr$'],
     ['$10 ~~old~~ CA$ 12', '$10 <del>old</del> CA$ 12'],
     ['From $5 *each* to $9', 'From $5 <em>each</em> to $9'],
     ['**$** or **$$** or **$$$**', '<strong>$</strong> or <strong>$$</strong> or <strong>$$$</strong>'],
