@@ -44,3 +44,7 @@ export const ownerOf = (event: AgentEvent): string | undefined =>
 /** The attribution to spread into an event or a message: nothing for the parent agent. */
 export const ownedBy = (subagentRunId: string | undefined): { subagentRunId?: string } =>
   subagentRunId === undefined ? {} : { subagentRunId }
+
+/** Whether the person wrote a message. A subagent's task may have the same role. */
+export const isPrompt = (message: { role: string; subagentRunId?: string }): boolean =>
+  message.role === 'user' && message.subagentRunId === undefined

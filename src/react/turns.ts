@@ -1,9 +1,10 @@
-import type {
-  ActivityMessage,
-  AssistantMessage,
-  Message,
-  ReasoningMessage,
-  ToolMessage,
+import {
+  isPrompt,
+  type ActivityMessage,
+  type AssistantMessage,
+  type Message,
+  type ReasoningMessage,
+  type ToolMessage,
 } from '../protocol/types.js'
 
 /** One thing that a reply shows. */
@@ -30,7 +31,6 @@ export interface Turn {
   promptId?: string | undefined
 }
 
-const isPrompt = (message: Message) => message.role === 'user' && message.subagentRunId === undefined
 const isInstruction = ({ role }: Message) => role === 'system' || role === 'developer'
 
 function partsOf(message: Message): TurnPart[] {

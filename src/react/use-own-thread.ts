@@ -17,8 +17,9 @@ export interface AgentRunOptions<State = JsonObject, Result = unknown>
 /** A thread, and the means to keep its options as fresh as the last render. */
 interface Binding<State, Result> {
   thread: Thread<State, Result>
-  /** Gives the function that takes the options back, if the thread is not the component's own. */
-  update(options: AgentRunOptions<State, Result>): (() => void) | void
+  update(options: AgentRunOptions<State, Result>): void
+  /** Takes the options back from a thread that was passed in, or stops the component's own. */
+  release: () => void
   /** How many mounted components use it. */
   mounts: number
 }
@@ -40,16 +41,19 @@ function bind<State, Result>(
   }
   const create = () => createThread(threadOptions() as ThreadOptions<State, Result>)
   const thread = first.thread ?? cache?.get(first.threadId, first.scope, create) ?? create()
+  let takeBack: (() => void) | undefined
   return {
     thread,
     mounts: 0,
+    release: () => (first.thread ? takeBack?.() : thread.stop()),
     update(options) {
       for (const key of Object.keys(latest)) latest[key as keyof typeof latest] = undefined
       Object.assign(latest, options)
       if (!first.thread) return thread.setOptions(threadOptions())
       // A thread that was passed in has its own options where the component gives none, or none any more.
       const given = Object.entries(threadOptions()).filter(([, value]) => value !== undefined)
-      return thread.addOptions(Object.fromEntries(given))
+      takeBack?.()
+      takeBack = thread.addOptions(Object.fromEntries(given))
     },
   }
 }
@@ -70,17 +74,21 @@ export function useOwnThread<State, Result>(own: AgentRunOptions<State, Result>)
   const { binding } = held
 
   // Before any other effect, which may send.
-  useInsertionEffect(() => binding.update(options))
+  useInsertionEffect(() => {
+    binding.update(options)
+    return given && binding.release
+  })
 
-  useEffect(() => cache?.retain(binding.thread) ?? retain(binding, !given), [binding, given, cache])
+  useEffect(() => cache?.retain(binding.thread) ?? retain(binding), [binding, cache])
   return binding.thread
 }
 
-function retain(binding: { mounts: number; thread: { stop(): void } }, owned: boolean) {
+function retain(binding: { mounts: number; release(): void }) {
   binding.mounts++
   return () => {
     binding.mounts--
-    // StrictMode's trial unmount is followed by a mount in the same tick.
-    if (owned) queueMicrotask(() => binding.mounts === 0 && binding.thread.stop())
+    // StrictMode's trial unmount is followed by a mount in the same tick. React 18 cleans up no insertion effect
+    // in a suspended tree, so options go here too.
+    queueMicrotask(() => binding.mounts === 0 && binding.release())
   }
 }

@@ -1,6 +1,6 @@
 import { reuse } from '../json/value.js'
 import type { Diagnostic } from '../protocol/diagnostics.js'
-import type { Message, ToolMessage } from '../protocol/types.js'
+import { isPrompt, type Message, type ToolMessage } from '../protocol/types.js'
 import { Calls } from './calls.js'
 import { Interrupts } from './interrupts.js'
 import { Messages } from './messages.js'
@@ -34,7 +34,7 @@ export class Conversation {
 
   /** Where the turn that holds `position` begins: just after its user message. */
   turnStart(position = this.messages.current.length): number {
-    while (position > 0 && this.messages.current[position - 1]!.role !== 'user') position--
+    while (position > 0 && !isPrompt(this.messages.current[position - 1]!)) position--
     return position
   }
 

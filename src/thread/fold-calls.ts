@@ -1,17 +1,19 @@
 import { isEqual, member } from '../json/value.js'
 import { quote, type Slips } from '../protocol/diagnostics.js'
-import { createId } from '../protocol/id.js'
 import { parseArguments } from '../protocol/tool.js'
 import { ownedBy, type EventOf } from '../protocol/types.js'
 import type { Call } from './calls.js'
 import type { Conversation } from './conversation.js'
 import { mergeMetadata, type MessageFold } from './fold-messages.js'
+import { backendId, twinId } from './twins.js'
 import type { ToolCallStatus } from './types.js'
 
 type StartEvent = EventOf<'TOOL_CALL_START'>
 
 /** Whether a call may have run, or was refused. Streaming it again must not make it runnable. */
 const isSpent = ({ phase }: Call) => phase === 'unknown' || phase === 'declined'
+
+const keyOf = (id: string, owner = '') => `${owner}\n${id}`
 
 /** Applies one run's events about tool calls. */
 export class CallFold {
@@ -21,17 +23,25 @@ export class CallFold {
   /** The arguments of each call that is being restated. They are compared with the held ones, not appended. */
   private readonly replays = new Map<string, string>()
   private readonly aliases = new Map<string, string>()
+  /** As `aliases`, by `keyOf`, since subagents may use the same ids as each other. */
+  private readonly ownAliases = new Map<string, string>()
+  /** Who first streamed each call of this run. */
+  private readonly owners = new Map<string, string | undefined>()
   private predictions: unknown[] = []
 
   constructor(
     private readonly conversation: Conversation,
     private readonly slips: Slips,
     private readonly messages: MessageFold,
-  ) {}
+  ) {
+    // The calls that this run may go on with, after an approval or a refusal.
+    for (const { id, messageId } of conversation.calls.unanswered('pending', 'declined'))
+      this.alias(backendId(id), conversation.messages.get(messageId)?.subagentRunId, id)
+  }
 
-  /** The id under which a call of this run is held. */
-  idFor(id: string): string {
-    return this.aliases.get(id) ?? id
+  /** The id under which a call of this run is held: the latest with that id, or the latest of `from`'s owner. */
+  idFor(id: string, from?: { subagentRunId?: string }): string {
+    return (from && this.ownAliases.get(keyOf(id, from.subagentRunId))) ?? this.aliases.get(id) ?? id
   }
 
   /** Takes the value of a `PredictState` custom event. */
@@ -43,12 +53,17 @@ export class CallFold {
     const { calls } = this.conversation
     const { toolCallId } = event
     this.open.set(toolCallId, event)
+    this.alias(toolCallId, event.subagentRunId, this.idFor(toolCallId, event))
     let call = calls.get(this.idFor(toolCallId))
     if (call && !this.slips.strict) {
       const isCut = call.phase === 'incomplete'
       if (call.source.function.name !== event.toolCallName || (isCut && this.isOfEarlierTurn(call))) {
         call = this.addAnother(event)
-      } else if (!this.started.has(call.id) || call.resultId !== undefined) {
+      } else if (
+        !this.started.has(call.id) ||
+        call.resultId !== undefined ||
+        this.isOfAnotherAgent(call, event)
+      ) {
         if (!this.started.has(call.id)) {
           this.slips.repair('replayed-call', `the call ${quote(call.id)} is already held`, 'read as a replay')
         }
@@ -104,6 +119,15 @@ export class CallFold {
     if (metadata) mergeMetadata(calls.edit(call), metadata)
   }
 
+  private alias(id: string, owner: string | undefined, heldId: string) {
+    this.aliases.set(id, heldId)
+    this.ownAliases.set(keyOf(id, owner), heldId)
+  }
+
+  private isOfAnotherAgent({ id }: Call, { subagentRunId }: StartEvent): boolean {
+    return this.owners.has(id) && this.owners.get(id) !== subagentRunId
+  }
+
   private isOfEarlierTurn({ messageId }: Call): boolean {
     return this.conversation.promptAfter(messageId) !== undefined
   }
@@ -122,7 +146,10 @@ export class CallFold {
     const { messages, calls, state } = this.conversation
     const { parentMessageId, toolCallName, subagentRunId } = event
     const id = this.idFor(event.toolCallId)
-    const named = parentMessageId && this.messages.replyId(parentMessageId, 'assistant')
+    this.owners.set(id, subagentRunId)
+    let named = parentMessageId && this.messages.replyId(parentMessageId, 'assistant')
+    // A call with no owner of its own has its message's.
+    if (named && subagentRunId) named = this.messages.ownedId(named, 'assistant', subagentRunId)
     const parent = named && this.messages.idFor(named, 'assistant')
     const usable = parent && (parent === named || messages.get(parent))
     const messageId = this.messages.ensure({
@@ -140,11 +167,11 @@ export class CallFold {
     return calls.add(id, toolCallName, messageId)
   }
 
-  /** Adds a call whose id is taken by a different one. Some models number their calls from zero in every reply. */
+  /** Adds a call whose id is taken by a different one. */
   private addAnother(start: StartEvent): Call {
-    const id = `call_${createId().slice(0, 8)}`
+    const id = twinId(start.toolCallId)
     this.slips.warn('reused-id', `${quote(start.toolCallId)} is already another call; kept as ${quote(id)}`)
-    this.aliases.set(start.toolCallId, id)
+    this.alias(start.toolCallId, start.subagentRunId, id)
     this.replays.delete(start.toolCallId)
     this.started.add(id)
     return this.add(start)
@@ -161,7 +188,12 @@ export class CallFold {
     if (text) this.replays.delete(start.toolCallId)
     if (isSame) return call
     // Otherwise it is an approval that came with edited arguments.
-    if (call.resultId !== undefined || isSpent(call) || this.isOfEarlierTurn(call))
+    if (
+      call.resultId !== undefined ||
+      isSpent(call) ||
+      this.isOfEarlierTurn(call) ||
+      this.isOfAnotherAgent(call, start)
+    )
       call = this.addAnother(start)
     calls.setArguments(call, text)
     return call

@@ -11,7 +11,8 @@ import {
   type UserMessage,
 } from '../protocol/types.js'
 import type { Conversation } from './conversation.js'
-import { reconcile, renameReply, type Aliases } from './reconcile.js'
+import { idForOwner, renameReply, type Aliases } from './message-ids.js'
+import { reconcile } from './reconcile.js'
 
 type StartEvent = EventOf<'TEXT_MESSAGE_START' | 'REASONING_MESSAGE_START'>
 
@@ -52,6 +53,16 @@ export class MessageFold {
     return aliases.get(own) ?? id
   }
 
+  /** The id that `owner` writes under. Subagents may number their messages as their parent does. */
+  ownedId(id: string, role: Message['role'], owner: string | undefined): string {
+    const held = this.conversation.messages.get(this.idFor(id, role))
+    if (this.slips.strict || !held?.content || held.subagentRunId === owner) return id
+    const own = idForOwner(held.id, owner)
+    if (!this.conversation.messages.get(own))
+      this.slips.warn('reused-id', `${quote(id)} is another agent's message; kept as ${quote(own)}`)
+    return own
+  }
+
   /** The message that this run means by `id`: its reasoning, if that shares the id with its text. */
   named(id: string): Message | undefined {
     const get = (key: string) => this.conversation.messages.get(this.aliases.get(key) ?? key)
@@ -72,7 +83,7 @@ export class MessageFold {
     const { messages } = this.conversation
     const { messageId, role = 'assistant', name } = event as EventOf<'TEXT_MESSAGE_START'>
     const id = this.ensure({
-      id: this.replyId(messageId, role),
+      id: this.ownedId(this.replyId(messageId, role), role, event.subagentRunId),
       role,
       content: '',
       ...(name && { name }),

@@ -61,7 +61,7 @@ export class RunFold {
       case 'TOOL_CALL_END':
         return calls.end(event)
       case 'TOOL_CALL_RESULT':
-        return messages.result(event, calls.idFor(event.toolCallId))
+        return messages.result(event, calls.idFor(event.toolCallId, event))
       case 'MESSAGES_SNAPSHOT':
         return calls.snapshot(event)
       case 'ACTIVITY_SNAPSHOT':

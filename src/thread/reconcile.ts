@@ -1,22 +1,13 @@
 import { member, reuse } from '../json/value.js'
 import { quote, type Slips } from '../protocol/diagnostics.js'
-import { isFiller } from '../protocol/sendable.js'
 import type { EventOf, Message } from '../protocol/types.js'
+import { byId, likeness, undoOverwrites, type Aliases } from './message-ids.js'
+import { separateTwins } from './twins.js'
 
 export interface Reconciled {
   messages: Message[]
   /** The new id of each held message that the snapshot restates under another. */
   renamed: Map<string, string>
-}
-
-/** Each reply that a run has named, with its new id if it needed one. */
-export type Aliases = Map<string, string | undefined>
-
-/** What makes two messages the same one, ids aside. */
-function likeness(message: Message): string {
-  const { role, content = '' } = message
-  const call = role === 'tool' ? message.toolCallId : role === 'assistant' && message.toolCalls?.[0]?.id
-  return `${role} ${call || (typeof content === 'string' ? content : JSON.stringify(content))}`
 }
 
 /** Whether a held message stays although the snapshot lacks it, by the protocol's own rule. */
@@ -31,53 +22,6 @@ function exemption({ messages, metadata }: EventOf<'MESSAGES_SNAPSHOT'>): (messa
   }
 }
 
-/** The id of a reply to `promptId`, from a backend that gave an earlier turn's reply the same `id`. */
-export function renameReply(id: string, promptId: string, slips: Slips): string {
-  slips.repair('reused-id', `${quote(id)} is a message of an earlier turn`, 'read as a new one')
-  return `${id}:${promptId}`
-}
-
-/** Each of a snapshot's messages once. Different messages with one id get the ids that they were given as they streamed. */
-function byId(messages: readonly Message[], slips: Slips): Map<string, Message> {
-  const listed = new Map<string, Message>()
-  const prompts = new Map<string, string>()
-  let prompt = ''
-
-  function ownId(message: Message, id: string): string {
-    const { role } = message
-    const first = listed.get(id)
-    if (!first || slips.strict) return id
-    if (role === 'tool')
-      return likeness(first) === likeness(message) ? id : ownId(message, `${id}:${message.toolCallId}`)
-    if (first.role !== role) return ownId(message, `${id}:${role}`)
-    const isLaterReply = role !== 'user' && role !== 'activity' && prompts.get(id) !== prompt
-    return isLaterReply ? renameReply(id, prompt, slips) : id
-  }
-
-  for (const message of messages) {
-    const id = ownId(message, message.id)
-    if (message.role === 'user') prompt = id
-    if (listed.has(id)) slips.warn('reused-id', `message ${quote(id)} is listed twice; kept once`)
-    else prompts.set(id, prompt)
-    if (!isFiller(message)) listed.set(id, id === message.id ? message : { ...message, id })
-  }
-  return listed
-}
-
-/** A backend that keeps messages by id has written this run's reply over the earlier one of that id. Both stay. */
-function undoOverwrites(
-  listed: Map<string, Message>,
-  aliases: Aliases,
-  get: (id: string) => Message | undefined,
-) {
-  for (const [id, alias] of aliases) {
-    if (alias === undefined || listed.has(alias)) continue
-    const [restated, earlier, reply] = [listed.get(id), get(id), get(alias)]
-    if (restated && earlier && reply && likeness(restated) === likeness(reply))
-      listed.set(id, earlier).set(alias, { ...restated, id: alias })
-  }
-}
-
 /** Applies a `MESSAGES_SNAPSHOT` to the `held` messages, of which `open` are still streaming. */
 export function reconcile(
   held: readonly Message[],
@@ -86,9 +30,9 @@ export function reconcile(
   aliases: Aliases,
   slips: Slips,
 ): Reconciled {
-  const listed = byId(event.messages, slips)
+  const listed = byId(slips.strict ? event.messages : separateTwins(event.messages, held), slips)
   const slots = new Map(held.map(({ id }, slot) => [id, slot]))
-  undoOverwrites(listed, aliases, (id) => held[slots.get(id)!])
+  if (!slips.strict) undoOverwrites(listed, aliases, held)
   const isExempt = exemption(event)
   const missing = held.filter((message) => !listed.has(message.id) && !isExempt(message))
   const renamed = findRenamed(missing, listed, slots)

@@ -60,7 +60,7 @@ export class ResponseReader {
     this.ended = true
     if (outcome.type !== 'interrupt') return fold.end(outcome)
     const raised = outcome.interrupts.map(({ toolCallId, ...rest }): OpenInterrupt => {
-      const about = toolCallId === undefined ? {} : { toolCallId: fold.calls.idFor(toolCallId) }
+      const about = toolCallId === undefined ? {} : { toolCallId: fold.calls.idFor(toolCallId, rest) }
       return { ...rest, ...about, runId: fold.record.id }
     })
     conversation.interrupts.add(raised)

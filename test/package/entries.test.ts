@@ -20,9 +20,9 @@ const PARTS = {
 
 /** For each entry: the gzipped kB that all of it may load up front, peers aside, and what it must never load. */
 const ENTRIES = {
-  '.': [37, 'React', 'Node', 'zod'],
-  './react': [40, 'UI', 'Query', 'A2UI', 'Node', 'zod'],
-  './ui': [81, 'server', 'model', 'Query', 'Node', 'zod'],
+  '.': [38, 'React', 'Node', 'zod'],
+  './react': [41, 'UI', 'Query', 'A2UI', 'Node', 'zod'],
+  './ui': [82, 'server', 'model', 'Query', 'Node', 'zod'],
   './query': [25, 'UI'],
   './storage': [5, 'React'],
   './a2ui': [26, 'React', 'AG-UI'],
@@ -35,7 +35,7 @@ const ENTRIES = {
   './model': [29, 'React', 'Node', 'A2UI'],
   './protobuf': [2, 'React'],
   './schema': [6, 'React'],
-  './testing': [37],
+  './testing': [38],
   './devtools': [7],
 }
 

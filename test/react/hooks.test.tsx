@@ -1,6 +1,6 @@
 // @vitest-environment jsdom
 import { act, cleanup, render, renderHook, screen, waitFor } from '@testing-library/react'
-import { StrictMode, memo, useEffect, useState, version } from 'react'
+import { StrictMode, Suspense, lazy, memo, useEffect, useState, version } from 'react'
 import { hydrateRoot } from 'react-dom/client'
 import { renderToString } from 'react-dom/server'
 import { createThread } from 'runwire'
@@ -159,6 +159,24 @@ describe('R2 fresh options', () => {
       await act(() => thread.run())
     }
     expect(transport.requests.map(({ forwardedProps }) => forwardedProps.from)).toEqual(['b', 'thread'])
+  })
+
+  it('takes them off when it unmounts while a sibling is suspended', async () => {
+    const transport = replies()
+    const thread = createThread({ transport })
+    const Page = () => useAgentRun({ thread, forwardedProps: { page: 'admin' } }).status
+    const Pending = lazy(() => new Promise(() => {}))
+    const page = (waits) => (
+      <Suspense fallback="Wait">
+        <Page />
+        {waits && <Pending />}
+      </Suspense>
+    )
+    const { rerender, unmount } = render(page(false))
+    await act(async () => rerender(page(true)))
+    await act(async () => unmount())
+    await thread.run()
+    expect(transport.requests[0].forwardedProps).toEqual({})
   })
 
   it('gives a thread that was passed in its own options back when a prop is dropped', async () => {
