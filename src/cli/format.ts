@@ -1,3 +1,4 @@
+import { addTo } from '../json/collections.js'
 import { problemOf } from '../testing/findings.js'
 import type { CheckedRun, CheckReport, Finding } from '../testing/index.js'
 
@@ -42,7 +43,7 @@ function formatFindings(findings: Finding[], label: string | undefined, namesRun
   const groups = new Map<string, Finding[]>()
   for (const finding of findings) {
     const key = JSON.stringify([finding.run, finding.code, finding.eventType, problemOf(finding)])
-    if (!groups.get(key)?.push(finding)) groups.set(key, [finding])
+    addTo(groups, key, finding)
   }
   return [...groups.values()].flatMap((group) => {
     const { run, code, level, eventType, fix } = group[0]!

@@ -32,15 +32,10 @@ export class Drafts {
 
   of(base: JsonObject): JsonObject {
     const copy = shallowCopy(base)
-    const splice = (...args: [number]) => {
-      const removed: unknown[] = Array.prototype.splice.apply(proxy, args as never)
-      this.byproducts.add(removed)
-      return removed
-    }
     const { proxy, revoke } = Proxy.revocable(copy, {
-      get: (_, key: string) => {
+      get: (_, key: string, draft) => {
         const item = copy[key]
-        if (item === Array.prototype.splice) return splice
+        if (item === Array.prototype.splice) return (...args: unknown[]) => this.splice(draft, args)
         refuseCollection(item)
         // What the edit put there is its own already.
         if (isPlain(item) && item === member(base, key)) setMember(copy, key, this.of(item))
@@ -78,6 +73,12 @@ export class Drafts {
     }
     if (same) this.settled.set(value, base)
     return same ? base : copy
+  }
+
+  private splice(draft: unknown, args: unknown[]): unknown[] {
+    const removed: unknown[] = Array.prototype.splice.apply(draft, args as never)
+    this.byproducts.add(removed)
+    return removed
   }
 
   /** The copies are now part of a value that must not change, so a draft that was kept throws when it is used. */

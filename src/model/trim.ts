@@ -1,3 +1,4 @@
+import { callsOf } from '../protocol/types.js'
 import { toParts } from './turns.js'
 import type { PromptMessage } from './types.js'
 
@@ -8,7 +9,7 @@ function tokensOf(message: PromptMessage): number {
   if (message.role === 'activity') return 0
   const parts = toParts(message.content ?? '')
   const texts = parts.flatMap((part) => (part.type === 'text' ? part.text : []))
-  const calls = message.role === 'assistant' ? (message.toolCalls ?? []) : []
+  const calls = callsOf(message)
   const text = [...texts, ...calls.map((call) => call.function.name + call.function.arguments)].join('')
   const attachments = parts.length - texts.length
   return Math.ceil(new TextEncoder().encode(text).length / 4) + attachments * TOKENS_PER_ATTACHMENT
@@ -37,7 +38,7 @@ export function trimHistory<Item extends PromptMessage>(
   const called = new Map<string, number>()
   /** For each result, where its call is. */
   const callAt = messages.map((message: PromptMessage, at) => {
-    if (message.role === 'assistant') for (const { id } of message.toolCalls ?? []) called.set(id, at)
+    for (const { id } of callsOf(message)) called.set(id, at)
     return message.role === 'tool' ? called.get(message.toolCallId) : undefined
   })
   let tokens = estimateTokens(messages.filter(isInstruction))

@@ -1,11 +1,12 @@
 import { pairResults } from '../protocol/sendable.js'
-import type {
-  AssistantMessage,
-  ContentPart,
-  Message,
-  MessageToolCall,
-  ReasoningMessage,
-  ToolMessage,
+import {
+  callsOf,
+  type AssistantMessage,
+  type ContentPart,
+  type Message,
+  type MessageToolCall,
+  type ReasoningMessage,
+  type ToolMessage,
 } from '../protocol/types.js'
 import { unpackReplay } from './replay.js'
 import type { PromptMessage } from './types.js'
@@ -34,9 +35,7 @@ export interface Conversation {
 }
 
 export const callIdsOf = (messages: readonly PromptMessage[]): string[] =>
-  messages
-    .flatMap((message) => (message.role === 'assistant' ? (message.toolCalls ?? []) : []))
-    .map(({ id }) => id)
+  messages.flatMap(callsOf).map(({ id }) => id)
 
 export const toParts = (content: string | ContentPart[]): ContentPart[] =>
   typeof content === 'string' ? [{ type: 'text', text: content }] : content

@@ -1,3 +1,4 @@
+import { addTo } from '../json/collections.js'
 import { quote, type Slips } from './diagnostics.js'
 import { NO_ID } from './event-shapes.js'
 import { createId } from './id.js'
@@ -58,7 +59,7 @@ export class OpenItems {
     const earlier = this.closed.get(id)
     if (kind === CALL && !earlier) {
       slips.repair('not-open', `${this.name(id)} is not open`, 'kept for its start')
-      if (!this.early.get(id)?.push(event)) this.early.set(id, [event])
+      addTo(this.early, id, event)
       return
     }
     slips.repair('not-open', `${this.name(id)} is not open`, 'opened')

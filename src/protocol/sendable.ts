@@ -1,5 +1,11 @@
 import { parseArguments } from './tool.js'
-import type { AssistantMessage, Message, MessageToolCall, ToolMessage } from './types.js'
+import {
+  callsOf,
+  type AssistantMessage,
+  type Message,
+  type MessageToolCall,
+  type ToolMessage,
+} from './types.js'
 
 const FILLER = ':no-result'
 
@@ -40,7 +46,7 @@ export function pairResults(
   const nearest = new Map<string, MessageToolCall>()
   for (const message of messages) {
     if (message.role === 'tool') results.set(nearest.get(message.toolCallId) ?? message.toolCallId, message)
-    if (message.role === 'assistant') for (const call of message.toolCalls ?? []) nearest.set(call.id, call)
+    for (const call of callsOf(message)) nearest.set(call.id, call)
   }
 
   const sendable: Message[] = []

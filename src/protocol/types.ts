@@ -48,3 +48,7 @@ export const ownedBy = (subagentRunId: string | undefined): { subagentRunId?: st
 /** Whether the person wrote a message. A subagent's task may have the same role. */
 export const isPrompt = (message: { role: string; subagentRunId?: string }): boolean =>
   message.role === 'user' && message.subagentRunId === undefined
+
+/** The calls that a message makes. Only an assistant's has any. */
+export const callsOf = (message: { role: string; toolCalls?: Core.ToolCall[] }): readonly Core.ToolCall[] =>
+  (message.role === 'assistant' && message.toolCalls) || []

@@ -52,7 +52,6 @@ function bind<State, Result>(
       if (!first.thread) return thread.setOptions(threadOptions())
       // A thread that was passed in has its own options where the component gives none, or none any more.
       const given = Object.entries(threadOptions()).filter(([, value]) => value !== undefined)
-      takeBack?.()
       takeBack = thread.addOptions(Object.fromEntries(given))
     },
   }

@@ -1,16 +1,13 @@
 import { formatPointer } from '../json/pointer.js'
 import { parseJson } from '../json/value.js'
-import type { AgentEvent, Message } from '../protocol/types.js'
+import { callsOf, type AgentEvent, type Message } from '../protocol/types.js'
 import type { RunInput, Transformer } from './types.js'
 
 /** Knows which tool each call is for: those of earlier runs, and those that it is shown. */
 function watchCalls(input: RunInput) {
   const names = new Map<string, string>()
   function learn(messages: readonly Message[]) {
-    for (const message of messages) {
-      if (message.role !== 'assistant') continue
-      for (const call of message.toolCalls ?? []) names.set(call.id, call.function.name)
-    }
+    for (const call of messages.flatMap(callsOf)) names.set(call.id, call.function.name)
   }
   learn(input.messages)
   return {

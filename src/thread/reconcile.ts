@@ -1,6 +1,7 @@
+import { addTo } from '../json/collections.js'
 import { member, reuse } from '../json/value.js'
 import { quote, type Slips } from '../protocol/diagnostics.js'
-import type { EventOf, Message } from '../protocol/types.js'
+import { callsOf, type EventOf, type Message } from '../protocol/types.js'
 import { byId, likeness, undoOverwrites, type Aliases } from './message-ids.js'
 import { separateTwins } from './twins.js'
 
@@ -88,7 +89,7 @@ export function reconcile(
 function unansweredCalls(messages: Iterable<Message>): Set<string> {
   const ids = new Set<string>()
   for (const message of messages) {
-    if (message.role === 'assistant') for (const call of message.toolCalls ?? []) ids.add(call.id)
+    for (const call of callsOf(message)) ids.add(call.id)
     if (message.role === 'tool') ids.delete(message.toolCallId)
   }
   return ids
@@ -97,10 +98,7 @@ function unansweredCalls(messages: Iterable<Message>): Set<string> {
 function findRenamed(missing: Message[], listed: Map<string, Message>, held: Map<string, number>) {
   const renamed = new Map<string, string>()
   const lookalikes = new Map<string, string[]>()
-  for (const message of missing.toReversed()) {
-    const key = likeness(message)
-    if (!lookalikes.get(key)?.push(message.id)) lookalikes.set(key, [message.id])
-  }
+  for (const message of missing.toReversed()) addTo(lookalikes, likeness(message), message.id)
   for (const message of missing.length > 0 ? listed.values() : []) {
     const id = held.has(message.id) ? undefined : lookalikes.get(likeness(message))?.pop()
     if (id !== undefined) renamed.set(id, message.id)

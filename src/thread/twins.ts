@@ -1,6 +1,6 @@
 import { createId } from '../protocol/id.js'
 import { parseArguments } from '../protocol/tool.js'
-import type { Message, MessageToolCall } from '../protocol/types.js'
+import { callsOf, type Message, type MessageToolCall } from '../protocol/types.js'
 
 // Some models number their calls from zero in every reply. A call whose id is taken by a different one is a twin.
 
@@ -9,8 +9,6 @@ export const twinId = (id: string): string => `${id.length > 30 ? 'call' : id}_r
 
 /** The id by which the backend knows a call. */
 export const backendId = (id: string): string => id.replace(/_re[\da-f]{7}$/, '')
-
-const callsOf = (message: Message) => (message.role === 'assistant' && message.toolCalls) || []
 
 const describe = ({ id, function: { name, arguments: text } }: MessageToolCall) =>
   JSON.stringify([backendId(id), name, parseArguments(text) ?? text])

@@ -1,3 +1,4 @@
+import { listOf } from '../json/collections.js'
 import { parsePointer, valueAt } from '../json/pointer.js'
 import { isObject, parseJson, type JsonObject } from '../json/value.js'
 import { humanize } from './humanize.js'
@@ -24,7 +25,6 @@ interface Option {
 /** Deeper objects, and so recursive schemas, are written as JSON. */
 const MAX_GROUP_DEPTH = 3
 
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
 const variantsOf = (schema: JsonObject) => listOf(schema.anyOf ?? schema.oneOf).filter(isObject)
 
 /** Looks through a local `$ref`, and through the "or null" that Pydantic and zod put on optional fields. */

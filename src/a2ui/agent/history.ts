@@ -1,4 +1,4 @@
-import type { Message } from '../../protocol/types.js'
+import { callsOf, type Message } from '../../protocol/types.js'
 import { findSources, withoutEchoes } from '../thread/sources.js'
 import { A2uiError, type Part } from '../toolkit/error.js'
 import { hasA2ui, parseReply } from '../toolkit/parse.js'
@@ -31,5 +31,4 @@ export const pickSurface = (surfaces: readonly SurfaceState[], surfaceId: string
 export const findSurface = (messages: readonly Message[], surfaceId?: string): SurfaceState | undefined =>
   pickSurface(replaySurfaces(a2uiIn(messages)), surfaceId)
 
-export const toolCallsIn = (messages: readonly Message[]) =>
-  messages.flatMap((message) => (message.role === 'assistant' ? (message.toolCalls ?? []) : []))
+export const toolCallsIn = (messages: readonly Message[]) => messages.flatMap(callsOf)

@@ -1,10 +1,10 @@
+import { listOf } from '../../json/collections.js'
 import type { JsonObject } from '../../json/value.js'
 import { linkHref } from '../../url/policy.js'
 import type { FunctionContext, FunctionDefinition, Prop } from '../catalog/catalog.js'
 import { toBoolean, toNumber, toText } from '../model/coerce.js'
 import { quote } from '../wire/issues.js'
 import { isV1 } from '../wire/messages.js'
-import { listOf } from '../wire/values.js'
 import { formatCurrency, formatDate, formatNumber, pluralize } from './format.js'
 import { testPattern } from './pattern.js'
 

@@ -1,7 +1,7 @@
+import { listOf } from '../../json/collections.js'
 import { parsePointer, valueAt } from '../../json/pointer.js'
 import type { JsonSchema } from '../../json/schema.js'
 import { isObject, member, type JsonObject } from '../../json/value.js'
-import { listOf } from '../wire/values.js'
 import {
   defineCatalog,
   type Catalog,

@@ -1,8 +1,8 @@
+import { mapValues } from '../../json/collections.js'
 import type { JsonSchema } from '../../json/schema.js'
 import { member, type JsonObject } from '../../json/value.js'
 import { descriptionOf } from '../basic/descriptions.js'
 import { isV1, type Version } from '../wire/messages.js'
-import { mapValues } from '../wire/values.js'
 import {
   holdsLinks,
   returnTypeOf,

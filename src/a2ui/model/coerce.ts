@@ -1,6 +1,6 @@
+import { mapValues } from '../../json/collections.js'
 import { isContainer, isObject, member } from '../../json/value.js'
 import type { Prop } from '../catalog/catalog.js'
-import { mapValues } from '../wire/values.js'
 
 export function toText(value: unknown): string {
   if (typeof value === 'string') return value

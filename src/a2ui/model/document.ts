@@ -1,6 +1,6 @@
+import { addTo } from '../../json/collections.js'
 import type { ComponentSource, Operation, SurfaceSettings } from '../wire/operations.js'
 import { messageOf, type Version } from '../wire/messages.js'
-import { addTo } from '../wire/values.js'
 import { DataModel } from './data-model.js'
 
 /** What an agent's operations say about one surface, with nothing drawn and nothing typed. */

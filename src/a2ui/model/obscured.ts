@@ -1,7 +1,7 @@
+import { mapValues } from '../../json/collections.js'
 import { isContainer, isEqual, isObject, member, reuse, type JsonObject } from '../../json/value.js'
 import type { Action } from '../wire/messages.js'
 import { splitPath } from '../wire/path.js'
-import { mapValues } from '../wire/values.js'
 
 // This reads components as they were sent, so that a page and a server, which has no data, decide alike.
 

@@ -1,3 +1,4 @@
+import { mapValues } from '../../json/collections.js'
 import type { JsonObject } from '../../json/value.js'
 import { findFunction, type FunctionDefinition } from '../catalog/catalog.js'
 import { toNumber, toText } from '../model/coerce.js'
@@ -6,7 +7,6 @@ import { memo } from '../model/memo.js'
 import { parseTemplate } from '../model/template.js'
 import { quote } from '../wire/issues.js'
 import type { Version } from '../wire/messages.js'
-import { mapValues } from '../wire/values.js'
 import type { Settings } from './options.js'
 
 const MAX_TEXT = 1_000_000

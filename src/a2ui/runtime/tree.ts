@@ -1,7 +1,7 @@
+import { addTo, haveSameItems } from '../../json/collections.js'
 import { findMisplacement } from '../catalog/catalog.js'
 import { ROOT_SCOPE, type Link } from '../model/expression.js'
 import { quote } from '../wire/issues.js'
-import { addTo, haveSameItems } from '../wire/values.js'
 import { NodeIndex, createNode, type SurfaceNode } from './node.js'
 import type { LiveSurface } from './surface.js'
 

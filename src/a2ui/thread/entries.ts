@@ -1,7 +1,7 @@
+import { addTo, listOf } from '../../json/collections.js'
 import { member, type JsonObject } from '../../json/value.js'
 import { toText } from '../model/coerce.js'
 import { quote } from '../wire/issues.js'
-import { addTo, listOf } from '../wire/values.js'
 import type { Source } from './sources.js'
 
 /** What there is to show at one message. */

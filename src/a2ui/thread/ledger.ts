@@ -1,6 +1,6 @@
+import { addTo, haveSameItems } from '../../json/collections.js'
 import { reuse } from '../../json/value.js'
 import type { Message } from '../../protocol/types.js'
-import { addTo, haveSameItems } from '../wire/values.js'
 import { listEntries, type SurfaceEntry } from './entries.js'
 import { findSources, withoutEchoes, type Source, type Step } from './sources.js'
 

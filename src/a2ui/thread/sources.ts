@@ -1,8 +1,8 @@
+import { addTo } from '../../json/collections.js'
 import { isObject, member, type JsonObject } from '../../json/value.js'
 import type { Message } from '../../protocol/types.js'
 import { decodeResult, readEnvelope } from '../wire/envelope.js'
 import { readOperations, type Operation } from '../wire/operations.js'
-import { addTo } from '../wire/values.js'
 import { EXHAUSTED_CODE, holdsSurface, resultText } from './detect.js'
 
 /** One A2UI message, and what it does. */

@@ -1,10 +1,10 @@
+import { listOf } from '../../json/collections.js'
 import type { JsonSchema } from '../../json/schema.js'
 import { isObject, member, type JsonObject } from '../../json/value.js'
 import { findCatalog, type Catalog } from '../catalog/catalog.js'
 import { readCatalog } from '../catalog/read-schema.js'
 import { quote } from '../wire/issues.js'
 import { STAMPS, messageOf } from '../wire/messages.js'
-import { listOf } from '../wire/values.js'
 import { A2uiError } from './error.js'
 import { catalogIds, type WriteVersion } from './operations.js'
 

@@ -1,7 +1,7 @@
+import { listOf } from '../../json/collections.js'
 import { isEqual, member, type JsonObject } from '../../json/value.js'
 import type { Link } from '../model/expression.js'
 import { quote } from '../wire/issues.js'
-import { listOf } from '../wire/values.js'
 import { refuseIssues } from './error.js'
 import { inspect, type Dialect } from './preview.js'
 

@@ -1,10 +1,10 @@
+import { listOf } from '../../json/collections.js'
 import { MAX_DEPTH, isObject, isTooDeep, type JsonObject } from '../../json/value.js'
 import { quote, type IssueCode } from './issues.js'
 import { KINDS, STAMPS, isV1, messageOf, type Version } from './messages.js'
 import type { ComponentSource, MessageIssue, Operation } from './operations.js'
 import { pathKeys } from './path.js'
 import { V08_KINDS, translateV08, type Seed } from './v08.js'
-import { listOf } from './values.js'
 
 const ALL_KINDS = /* @__PURE__ */ KINDS.concat(V08_KINDS, 'callRendererFunction', 'agentFunctionResponse')
 

@@ -1,5 +1,5 @@
+import { listOf, mapValues } from '../../json/collections.js'
 import { isObject, member, type JsonObject } from '../../json/value.js'
-import { listOf, mapValues } from './values.js'
 
 export const V08_KINDS = ['beginRendering', 'surfaceUpdate', 'dataModelUpdate']
 

@@ -1,6 +1,6 @@
 import { isFiller } from '../../protocol/sendable.js'
 import { readApproval } from '../../protocol/tool.js'
-import type { Message } from '../../protocol/types.js'
+import { callsOf, type Message } from '../../protocol/types.js'
 import { callIdsOf } from '../turns.js'
 import { callIdIn, type Call } from './approvals.js'
 import type { ToolRunner } from './tool-runner.js'
@@ -14,9 +14,8 @@ function openCalls(messages: readonly Message[]): Map<string, Call> {
   const open = new Map<string, Call>()
   for (const message of messages) {
     if (message.role === 'tool' && !isFiller(message)) open.delete(message.toolCallId)
-    if (message.role === 'assistant')
-      for (const { id, function: written } of message.toolCalls ?? [])
-        open.set(id, { id, name: written.name, arguments: written.arguments })
+    for (const { id, function: written } of callsOf(message))
+      open.set(id, { id, name: written.name, arguments: written.arguments })
   }
   return open
 }

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../json/value.js'
+import type { JsonObject } from './value.js'
 
 /** An array as it is, and any other value as an empty one. */
 export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
